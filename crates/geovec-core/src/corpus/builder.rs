@@ -1,0 +1,157 @@
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{Corpus, CorpusChunk, DROPPED};
+use crate::word_table::WordTable;
+use crate::{Error, Extent, MemoryBudget, Reservation, Result, SpoolWriter, Vocabulary};
+
+/// Which words of a corpus to keep.
+#[derive(Debug, Clone)]
+pub enum VocabularyChoice {
+    /// The commonest words; equal counts are ordered by their bytes.
+    Frequent {
+        /// The fewest occurrences that a word must have.
+        min_count: u64,
+        /// The most words to keep.
+        max_words: Option<usize>,
+    },
+    /// These words with these ids, as when shards of one corpus are counted apart.
+    Given(Arc<Vocabulary>),
+}
+
+impl VocabularyChoice {
+    /// Every word that occurs at least `min_count` times.
+    pub fn min_count(min_count: u64) -> Self {
+        Self::Frequent { min_count, max_words: None }
+    }
+
+    /// Fails if a limit is zero.
+    pub fn check(&self) -> Result<()> {
+        if let Self::Frequent { min_count, max_words } = *self {
+            Error::check_parameter(min_count > 0, "the minimum count", "at least 1", min_count)?;
+            Error::check_parameter(max_words != Some(0), "the vocabulary's size", "at least 1", 0)?;
+        }
+        Ok(())
+    }
+}
+
+impl Default for VocabularyChoice {
+    fn default() -> Self {
+        Self::min_count(5)
+    }
+}
+
+/// Joins [`CorpusChunk`]s into a [`Corpus`].
+#[derive(Debug)]
+pub struct CorpusBuilder {
+    budget: MemoryBudget,
+    reservation: Option<Reservation>,
+    words: WordTable,
+    counts: Vec<u64>,
+    spool: SpoolWriter,
+    chunks: Vec<Extent>,
+    sequences: u64,
+    in_sequence: bool,
+}
+
+impl CorpusBuilder {
+    /// An empty corpus. Its distinct words must fit in the budget; its ids need not.
+    pub fn new(budget: &MemoryBudget) -> Self {
+        Self {
+            budget: budget.clone(),
+            reservation: None,
+            words: WordTable::default(),
+            counts: Vec::new(),
+            spool: SpoolWriter::new(budget),
+            chunks: Vec::new(),
+            sequences: 0,
+            in_sequence: false,
+        }
+    }
+
+    /// Appends the next chunk.
+    pub fn push(&mut self, chunk: CorpusChunk) -> Result<()> {
+        let CorpusChunk { words, counts, mut numbers } = chunk;
+        let renumbered: Vec<u32> =
+            words.words().map(|word| self.words.intern(word)).collect::<Result<_>>()?;
+        self.counts.resize(self.words.len(), 0);
+        for (&number, count) in renumbered.iter().zip(counts) {
+            self.counts[number as usize] += count;
+        }
+        for number in &mut numbers {
+            let is_word = *number != Corpus::END;
+            self.sequences += u64::from(is_word && !self.in_sequence);
+            self.in_sequence = is_word;
+            *number = renumbered.get(*number as usize).copied().unwrap_or(Corpus::END);
+        }
+        self.chunks.push(self.spool.put(&numbers)?);
+
+        // Doubled, because a table that grows, or is sorted at the end, briefly exists twice.
+        let bytes = 2 * (self.words.heap_bytes() + 8 * self.counts.capacity()) as u64;
+        self.reservation = None;
+        let what = format_args!("a table of the first {} distinct words", self.words.len());
+        self.reservation = Some(self.budget.reserve(bytes, what)?);
+        Ok(())
+    }
+
+    /// Chooses the vocabulary, and ends the last sequence.
+    pub fn finish(mut self, choice: &VocabularyChoice) -> Result<Corpus> {
+        choice.check()?;
+        if self.counts.is_empty() {
+            return Err(Error::EmptyCorpus);
+        }
+        let vocabulary = match choice {
+            &VocabularyChoice::Frequent { min_count, max_words } => {
+                Arc::new(self.frequent_words(min_count, max_words.unwrap_or(usize::MAX))?)
+            }
+            VocabularyChoice::Given(vocabulary) => Arc::clone(vocabulary),
+        };
+        let mut final_ids = vec![DROPPED; self.words.len()];
+        let mut counts = vec![0; vocabulary.len()];
+        for (id, word) in vocabulary.words().enumerate() {
+            if let Ok(number) = self.words.find(word) {
+                final_ids[number as usize] = id as u32;
+                counts[id] = self.counts[number as usize];
+            }
+        }
+        if counts.iter().all(|&count| count == 0) {
+            return Err(Error::NoKnownWord);
+        }
+        if self.in_sequence {
+            self.chunks.push(self.spool.put(&[Corpus::END])?);
+        }
+
+        self.reservation = None;
+        let bytes = vocabulary.heap_bytes() + (4 * final_ids.len() + 8 * counts.len()) as u64;
+        Ok(Corpus {
+            _reservation: self.budget.reserve(bytes, "the vocabulary")?,
+            vocabulary,
+            spool: self.spool.finish()?,
+            chunks: self.chunks,
+            final_ids,
+            counts,
+            tokens_read: self.counts.iter().sum(),
+            sequences: self.sequences,
+        })
+    }
+
+    fn frequent_words(&self, min_count: u64, max_words: usize) -> Result<Vocabulary> {
+        let rank = |&number: &u32| (Reverse(self.counts[number as usize]), self.words.word(number));
+        let numbers = 0..self.words.len() as u32;
+        let mut kept: Vec<u32> =
+            numbers.clone().filter(|&number| self.counts[number as usize] >= min_count).collect();
+        if kept.is_empty() {
+            let (Reverse(count), word) =
+                numbers.map(|n| rank(&n)).min().ok_or(Error::EmptyCorpus)?;
+            return Err(Error::NoFrequentWord { min_count, word: word.to_owned(), count });
+        }
+        kept.par_sort_unstable_by_key(rank);
+        let mut vocabulary = Vocabulary::default();
+        for (Reverse(count), word) in kept.iter().take(max_words).map(rank) {
+            vocabulary.push(word, count)?;
+        }
+        Ok(vocabulary)
+    }
+}
