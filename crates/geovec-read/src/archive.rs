@@ -17,6 +17,8 @@ use crate::{Error, ErrorKind, Monitor, ReadOptions};
 /// An archive's files, in the order that they would have in a folder.
 pub(crate) struct Archive {
     path: Arc<Path>,
+    #[cfg(feature = "xlsx")]
+    store: Store,
     members: Vec<(String, Member)>,
 }
 
@@ -27,7 +29,7 @@ enum Store {
     Memory(Arc<[u8]>),
 }
 
-trait Seekable: Read + Seek + Send {}
+pub(crate) trait Seekable: Read + Seek + Send {}
 impl<T: Read + Seek + Send> Seekable for T {}
 
 impl Store {
@@ -83,16 +85,35 @@ impl Archive {
         };
         let mut members = list().map_err(|e| ErrorKind::malformed("zip", e).in_file(&path))?;
         members.sort_by(|a, b| Path::new(&a.0).cmp(Path::new(&b.0)));
-        Ok(Self { path, members })
+        Ok(Self {
+            path,
+            #[cfg(feature = "xlsx")]
+            store,
+            members,
+        })
     }
 
     fn holds(&self, name: &str) -> bool {
         self.members.iter().any(|member| member.0 == name)
     }
 
+    pub(crate) fn is_workbook(&self) -> bool {
+        self.holds("xl/workbook.xml")
+    }
+
+    /// The archive's own bytes, once its members have proved sound and within the limits, for a
+    /// library that unpacks them itself.
+    #[cfg(feature = "xlsx")]
+    pub(crate) fn into_checked_bytes(self) -> Result<Box<dyn Seekable>, ErrorKind> {
+        for (_, member) in &self.members {
+            io::copy(&mut member.open(&self.path)?.rest, &mut io::sink())?;
+        }
+        Ok(self.store.open()?)
+    }
+
     /// Refuses the formats that are archives only on the inside.
     fn check_kind(&self) -> Result<(), Error> {
-        let kind = if self.holds("xl/workbook.xml") {
+        let kind = if self.is_workbook() {
             "an Excel workbook"
         } else if self.holds("[Content_Types].xml") {
             "an Office file that is not read; save it as text, HTML, PDF, CSV or xlsx"

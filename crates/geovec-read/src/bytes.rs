@@ -105,7 +105,7 @@ impl Bytes {
     }
 
     /// All the bytes, for a format that cannot be streamed.
-    #[cfg(feature = "zip")]
+    #[cfg(any(feature = "pdf", feature = "zip"))]
     pub(crate) fn into_vec(self) -> Result<Vec<u8>, Error> {
         let mut all = self.head;
         let read = self.rest.take(limits::RECORD_BYTES as u64).read_to_end(&mut all);

@@ -13,7 +13,7 @@ use crate::{Error, ErrorKind, Monitor, ReadOptions};
 /// The size of a chunk, before decoding.
 pub(crate) const CHUNK_BYTES: usize = 1 << 20;
 
-/// A file's text in chunks, with every line ending in `\n`.
+/// A file's text in chunks, with every line ending in `\n` and a space for any NUL.
 pub(crate) struct Text {
     pub(crate) path: Arc<Path>,
     /// The next chunk, which is empty only at the end.
@@ -89,6 +89,19 @@ impl Text {
         Ok(chunk)
     }
 
+    /// All the text, for a format that cannot be streamed.
+    #[cfg(feature = "markup")]
+    pub(crate) fn into_string(mut self) -> Result<String, Error> {
+        let mut all = self.next_chunk()?;
+        while !self.is_finished() {
+            all.push_str(&self.next_chunk()?);
+            if all.len() > crate::limits::RECORD_BYTES {
+                return Err(ErrorKind::TooLarge("file").in_file(&self.path));
+            }
+        }
+        Ok(all)
+    }
+
     fn decode(&mut self, last: bool) -> Result<String, Error> {
         let mut bytes = std::mem::take(&mut self.undecoded);
         if self.decoder.is_none() {
@@ -134,8 +147,11 @@ impl Text {
         {
             text.remove(0);
         }
-        if memchr::memchr(b'\r', text.as_bytes()).is_none() {
+        if memchr::memchr2(b'\r', 0, text.as_bytes()).is_none() {
             return text;
+        }
+        if text.contains('\0') {
+            text = text.replace('\0', " ");
         }
         let mut unified = String::with_capacity(text.len());
         let mut start = 0;
@@ -166,13 +182,15 @@ fn guess(bytes: &[u8], last: bool) -> &'static Encoding {
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, last);
-    detector.guess(None, Utf8Detection::Deny)
+    // The hint of a Western domain: one `µ` or `£` is too little to leave Windows-1252 for.
+    detector.guess(Some(b"fr"), Utf8Detection::Deny)
 }
 
-/// Text has no NUL, and few other control characters.
+/// Text has few control characters, and a NUL only as a stray from a database.
 fn is_binary(head: &[u8]) -> bool {
-    let controls = head.iter().filter(|&&byte| matches!(byte, 1..=8 | 14..=25)).count();
-    memchr::memchr(0, head).is_some() || controls * 32 > head.len()
+    let head = &head[..head.len().min(8 << 10)];
+    let controls = head.iter().filter(|&&byte| matches!(byte, 0..=8 | 14..=25)).count();
+    controls > 1 + head.len() / 32 || memchr::memchr_iter(0, head).count() > 1 + head.len() / 500
 }
 
 pub(crate) fn count_lines(text: &str) -> u64 {

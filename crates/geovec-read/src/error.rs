@@ -94,6 +94,44 @@ pub enum ErrorKind {
     /// Several fields or columns have the name that was sought.
     #[error("more than one field is called {0:?}; rename all but one")]
     RepeatedField(String),
+    /// A row has more cells than the header, so that its values may be in the wrong columns.
+    #[error(
+        "{found} cells, but the header has {expected}; put quotes around text that holds \
+         {delimiter:?}, or name the right --delimiter"
+    )]
+    TooManyCells {
+        /// The cells in the row.
+        found: usize,
+        /// The cells in the header.
+        expected: usize,
+        /// The delimiter in use.
+        delimiter: char,
+    },
+    /// A cell that must hold a number does not.
+    #[error("{value:?} in column {column:?} is not a number")]
+    NotANumber {
+        /// The column's name, or else its number from 1.
+        column: String,
+        /// The cell.
+        value: String,
+    },
+    /// A number such as `1,234` may have a decimal mark or a thousands separator.
+    #[error("{value:?} in column {column:?} can be read in two ways; name the --decimal mark")]
+    UnclearNumber {
+        /// The column's name, or else its number from 1.
+        column: String,
+        /// The cell.
+        value: String,
+    },
+    /// A workbook has several sheets with data, or lacks the one that was named.
+    #[error("name one of the sheets {} with --sheet", list(.0))]
+    UnclearSheet(Vec<String>),
+    /// An XML file has a root element of this name, and no article in it.
+    #[error("this XML (<{0}>) holds no JATS or Elsevier article")]
+    NoArticle(String),
+    /// A PDF has no text layer.
+    #[error("this PDF has no text layer; if it is a scan, it needs OCR first")]
+    NoTextLayer,
     /// An archive holds other than the one file that is needed.
     #[error("one file is needed, but this archive holds {}", list(.0))]
     NotOneFile(Vec<String>),

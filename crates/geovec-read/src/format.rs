@@ -15,15 +15,36 @@ pub enum Format {
     Lines,
     /// JSON Lines, or a JSON array of records.
     Json,
+    /// A delimited table with a header: each row is a document.
+    Csv,
+    /// Markdown.
+    Markdown,
+    /// HTML.
+    Html,
+    /// JATS or Elsevier XML.
+    Xml,
 }
 
 impl Format {
     /// The names that [`FromStr`] takes.
-    pub const NAMES: [&str; 3] = ["text", "lines", "json"];
+    pub const NAMES: [&str; 7] = ["text", "lines", "json", "csv", "markdown", "html", "xml"];
 
     /// The format that the start of a text shows beyond doubt.
     pub(crate) fn of_content(head: &str) -> Self {
-        if crate::json::starts_like_records(head) { Self::Json } else { Self::Text }
+        let head = head.trim_start();
+        let starts = |prefix: &str| {
+            head.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+        };
+        let xml = ["<?xml", "<!doctype", "<article", "<pmc-articleset", "<full-text-retrieval"];
+        if crate::json::starts_like_records(head) {
+            Self::Json
+        } else if starts("<!doctype html") || starts("<html") {
+            Self::Html
+        } else if xml.into_iter().any(starts) {
+            Self::Xml
+        } else {
+            Self::Text
+        }
     }
 }
 
@@ -36,8 +57,13 @@ impl FromStr for Format {
             "text" | "txt" => Self::Text,
             "lines" => Self::Lines,
             "json" | "jsonl" | "ndjson" => Self::Json,
+            "csv" | "tsv" | "tab" => Self::Csv,
+            "markdown" | "md" => Self::Markdown,
+            "html" | "htm" | "xhtml" => Self::Html,
+            "xml" | "nxml" | "jats" => Self::Xml,
             _ => {
-                let (option, expected) = ("--input-format", "text, lines or json");
+                let (option, expected) =
+                    ("--input-format", "text, lines, json, csv, markdown, html or xml");
                 return Err(ErrorKind::BadOption { option, value: name.to_owned(), expected });
             }
         })
@@ -67,7 +93,7 @@ impl Name {
             && extension.bytes().any(|byte| byte.is_ascii_alphabetic());
         match extension.parse() {
             Ok(format) => Self::Says(format),
-            Err(_) if extension == "zip" => Self::Binary,
+            Err(_) if ["pdf", "xlsx", "xlsm", "zip"].contains(&extension) => Self::Binary,
             Err(_) if !is_extension => Self::Silent,
             Err(_) => Self::Other(extension.to_owned()),
         }

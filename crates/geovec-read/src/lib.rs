@@ -21,8 +21,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Plain text, JSON, JSON Lines, gzip and zstd are always read. The features `bzip2`, `xz` and
-//! `zip` add what they name, and `all` turns on every one.
+//! Plain text, JSON, JSON Lines, gzip and zstd are always read. Features add the rest:
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `tables` | CSV and TSV, as documents or as a `Table` |
+//! | `xlsx` | The same for Excel workbooks |
+//! | `markup` | HTML, Markdown, JATS and Elsevier XML |
+//! | `pdf` | PDF with a text layer |
+//! | `bzip2`, `xz`, `zip` | What they name |
+//! | `all` | All of these |
 
 #[cfg(feature = "zip")]
 mod archive;
@@ -33,13 +41,21 @@ mod error;
 mod fields;
 mod file;
 mod format;
+#[cfg(any(feature = "pdf", feature = "xlsx"))]
+mod guard;
 mod input;
 mod json;
 pub mod limits;
+#[cfg(feature = "markup")]
+mod markup;
 mod monitor;
 mod options;
+#[cfg(feature = "pdf")]
+mod pdf;
 mod plain;
 mod reader;
+#[cfg(feature = "tables")]
+mod table;
 mod waves;
 
 pub use bytes::{OpenedBytes, open_bytes};
@@ -49,3 +65,5 @@ pub use format::Format;
 pub use monitor::{Monitor, Report};
 pub use options::ReadOptions;
 pub use reader::Reader;
+#[cfg(feature = "tables")]
+pub use table::{Row, Table};

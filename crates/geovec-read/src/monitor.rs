@@ -70,7 +70,7 @@ pub struct Report {
     pub guessed_encodings: BTreeMap<&'static str, u64>,
     /// How many faulty byte sequences became U+FFFD under a named encoding.
     pub replaced_characters: u64,
-    /// How many rows of tables were titles above the header, or the header again.
+    /// How many rows of tables were titles above the header, units below it, or the header again.
     pub title_rows: u64,
 }
 
@@ -91,7 +91,7 @@ impl Report {
         note(others.values().sum(), "files of other kinds, not read", shares(others));
         note(guessed.values().sum(), "files with a guessed --encoding", shares(guessed));
         note(self.replaced_characters, "undecodable characters replaced", String::new());
-        note(self.title_rows, "title rows passed over", String::new());
+        note(self.title_rows, "rows of titles or units passed over", String::new());
         note(self.empty_documents, "documents without text", String::new());
         notes
     }

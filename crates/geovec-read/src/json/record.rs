@@ -40,7 +40,7 @@ impl Schema {
         let (path, context) = (path.clone(), context.clone());
         let mut schema = Self { path, context, wrapper: None, text: Vec::new(), id: None };
         let sample: Vec<_> =
-            block.records().take(SAMPLED_RECORDS).map(|r| nulls_for_nan(r.1)).collect();
+            block.records().take(SAMPLED_RECORDS).map(|r| mend_python_numbers(r.1)).collect();
         let sample: Vec<_> =
             sample.iter().filter_map(|record| Fields::parse(record).ok()).collect();
         let Some(first) = sample.first() else {
@@ -81,7 +81,7 @@ impl Schema {
         let mut items = Vec::new();
         for (line, record) in block.records() {
             if self.read(record, line, &mut items).is_err()
-                && let Err(error) = self.read(&nulls_for_nan(record), line, &mut items)
+                && let Err(error) = self.read(&mend_python_numbers(record), line, &mut items)
             {
                 items.push(Item::BadRecord(error));
             }
@@ -172,15 +172,19 @@ fn elements(array: &str) -> Vec<&str> {
     elements.map_or_else(|_| vec![array], |all| all.into_iter().map(RawValue::get).collect())
 }
 
-/// Python writes a missing value as `NaN`, which JSON does not have.
-fn nulls_for_nan(record: &str) -> Cow<'_, str> {
-    if !record.contains("NaN") {
+/// Python writes `NaN` for a missing value, and `Infinity`; JSON has neither.
+fn mend_python_numbers(record: &str) -> Cow<'_, str> {
+    if !(record.contains("NaN") || record.contains("Infinity")) {
         return record.into();
     }
     let mut mended = String::with_capacity(record.len());
     let mut in_string = false;
     for part in record.split_inclusive('"') {
-        mended += &if in_string { part.into() } else { Cow::from(part.replace("NaN", "null")) };
+        if in_string {
+            mended += part;
+        } else {
+            mended += &part.replace("NaN", "null").replace("Infinity", "1e999");
+        }
         let escapes = part.bytes().rev().skip(1).take_while(|&byte| byte == b'\\').count();
         in_string ^= escapes % 2 == 0;
     }

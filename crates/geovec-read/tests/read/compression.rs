@@ -81,3 +81,23 @@ fn an_archive_reads_like_a_folder() {
     let message = opened(packed).unwrap_err().to_string();
     assert!(message.ends_with("holds \"a.txt\", \"d/b.jsonl.gz\", \"z.zip\""), "{message}");
 }
+
+#[cfg(feature = "bzip2")]
+#[test]
+fn bzip2_is_read() {
+    let mut encoder = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
+    encoder.write_all(b"sand ").unwrap();
+    assert_eq!(texts("a.txt.bz2", encoder.finish().unwrap().repeat(2)), ["sand sand "]);
+}
+
+#[cfg(feature = "xz")]
+#[test]
+fn xz_is_read() {
+    // `printf 'sand ' | xz`
+    let packed =
+        b"\xfd\x37\x7a\x58\x5a\x00\x00\x04\xe6\xd6\xb4\x46\x02\x00\x21\x01\x16\x00\x00\x00\x74\x2f\
+        \xe5\xa3\x01\x00\x04\x73\x61\x6e\x64\x20\x00\x00\x00\x00\x13\x59\xe6\xc3\x6f\x5e\x8d\x33\
+        \x00\x01\x1d\x05\xb8\x2d\x80\xaf\x1f\xb6\xf3\x7d\x01\x00\x00\x00\x00\x04\x59\x5a";
+    assert_eq!(texts("a.txt.xz", packed.repeat(2)), ["sand sand "]);
+    assert_refused("a.txt.xz", &packed[..40], "cut short");
+}

@@ -3,6 +3,12 @@
 mod compression;
 mod folders;
 mod json;
+#[cfg(feature = "markup")]
+mod markup;
+#[cfg(feature = "pdf")]
+mod pdf;
+#[cfg(feature = "tables")]
+mod tables;
 mod text;
 
 use std::path::{Path, PathBuf};

@@ -82,3 +82,32 @@ fn each_line_can_be_a_document() {
     assert_eq!(found, [(1, "clay"), (3, "sand")]);
     assert!(documents[1].id.ends_with("a.txt:3"));
 }
+
+#[test]
+fn little_evidence_means_windows_1252_and_much_can_mean_otherwise() {
+    use encoding_rs::{GBK, WINDOWS_1251, WINDOWS_1252};
+    for (clean, encoding) in [
+        ("Clay of 5 µm here".to_owned(), WINDOWS_1252),
+        ("It costs £5 here".to_owned(), WINDOWS_1252),
+        ("Почва красная, глина и песок. ".repeat(9), WINDOWS_1251),
+        ("红色粘土和砂岩。".repeat(9), GBK),
+    ] {
+        assert_eq!(texts("a.txt", encoding.encode(&clean).0), [clean]);
+    }
+    assert_eq!(texts("a.txt", "red\0clay"), ["red clay"]);
+}
+
+proptest::proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn no_file_causes_a_panic_or_an_error_without_its_name(
+        content in "(<p>|</p>|<article>|<body>|</|text|,|;|\"|\\[|\\]|\\{|\\}|:|\\\\|\n|\r| |é|1|&|#){0,30}",
+    ) {
+        for name in ["a.csv", "a.json", "a.html", "a.xml", "a.md", "a.pdf", "a"] {
+            if let Err(error) = read_with(name, &content, ReadOptions::default()) {
+                proptest::prop_assert!(error.path.ends_with(name));
+            }
+        }
+    }
+}

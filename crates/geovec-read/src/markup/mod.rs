@@ -1,0 +1,62 @@
+//! HTML, Markdown, JATS and Elsevier XML. Each is parsed into one kind of tree, and a table of
+//! rules for its elements says what is prose.
+
+mod articles;
+mod html;
+mod math;
+mod prose;
+mod tree;
+mod web_page;
+mod xml;
+
+use pulldown_cmark::{Options, Parser};
+
+use crate::decode::Text;
+use crate::file::{Item, Items};
+use crate::{Document, Error, ErrorKind, Format};
+
+/// The prose of a page or an article, and what it says of itself.
+struct Extract {
+    text: String,
+    fields: Vec<(&'static str, String)>,
+}
+
+pub(crate) fn read(text: Text, format: Format) -> Result<Items, Error> {
+    let path = text.path.clone();
+    let source = text.into_string()?;
+    let extracts = match format {
+        Format::Markdown => vec![web_page::extract(&html::parse(&markdown_to_html(&source)))],
+        Format::Xml if !xml::is_html(&source) => {
+            let tree = xml::parse(&source, &path)?;
+            let articles = articles::extract(&tree);
+            if articles.is_empty() {
+                let root = tree.root().children().map(|node| node.name()).find(|n| !n.is_empty());
+                let kind = root.map_or_else(
+                    || ErrorKind::malformed("XML", "it has no elements"),
+                    |root| ErrorKind::NoArticle(root.to_owned()),
+                );
+                return Err(kind.in_file(&path));
+            }
+            articles
+        }
+        _ => vec![web_page::extract(&html::parse(&source))],
+    };
+    let alone = extracts.len() == 1;
+    Ok(Box::new(extracts.into_iter().zip(1..).map(move |(extract, number)| {
+        let mut document = Document::new(&path, 1, extract.text);
+        let fields = extract.fields.into_iter().filter(|(_, value)| !value.is_empty());
+        document.fields = fields.map(|(name, value)| (name.to_owned(), value)).collect();
+        if alone { Item::Prose(document) } else { Item::Record(document, number) }
+    })))
+}
+
+fn markdown_to_html(source: &str) -> String {
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
+        | Options::ENABLE_HEADING_ATTRIBUTES
+        | Options::ENABLE_TASKLISTS;
+    let mut html = String::with_capacity(source.len() * 5 / 4);
+    pulldown_cmark::html::push_html(&mut html, Parser::new_ext(source, options));
+    html
+}
