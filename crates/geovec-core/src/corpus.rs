@@ -87,6 +87,11 @@ impl Corpus {
         self.chunks.len()
     }
 
+    /// For each chunk, the most ids that it can hold.
+    pub fn chunk_capacities(&self) -> impl Iterator<Item = usize> {
+        self.chunks.iter().map(|extent| extent.bytes() / size_of::<u32>())
+    }
+
     /// The ids of one chunk, with [`END`](Self::END) after each sequence. A sequence may go on in
     /// the next chunk, and may be empty.
     ///
