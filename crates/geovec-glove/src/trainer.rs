@@ -1,0 +1,192 @@
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use geovec_cooccur::{Matrix, Orientation};
+use geovec_core::{Job, MemoryBudget, Progress, Reservation, Stage};
+use geovec_kernels::SimdLevel;
+
+use crate::grid::Grid;
+use crate::history::History;
+use crate::rounds::{Rounds, Tile};
+use crate::step::Step;
+use crate::table::Table;
+use crate::tiles::Tiles;
+use crate::{Error, GloveModel, GloveParams, Result};
+
+/// Trains on `matrix` for all the epochs of `params`.
+pub fn train(matrix: &Matrix, params: GloveParams, job: &Job) -> Result<GloveModel> {
+    let mut trainer = Trainer::new(matrix, params, job)?;
+    while !trainer.is_finished() {
+        trainer.run_epoch()?;
+    }
+    Ok(trainer.into_model())
+}
+
+/// Claims the memory for a model of this size, or fails with the budget that it needs. Call it to
+/// learn that before counting.
+pub fn reserve_model(words: usize, dim: usize, budget: &MemoryBudget) -> Result<Reservation> {
+    let what = format_args!("a model of {words} words and {dim} dimensions");
+    Ok(budget.reserve(2 * Table::bytes(Grid::new(words), dim), what)?)
+}
+
+/// A training run, advanced an epoch at a time.
+#[derive(Debug)]
+pub struct Trainer {
+    pub(crate) model: GloveModel,
+    pub(crate) history: History,
+    pub(crate) fingerprint: u64,
+    pub(crate) grid: Grid,
+    tiles: Tiles,
+    cells: u64,
+    simd: SimdLevel,
+    job: Job,
+    started: bool,
+}
+
+impl Trainer {
+    /// Arranges the matrix for training, and draws the starting values. The matrix can be dropped
+    /// afterwards.
+    pub fn new(matrix: &Matrix, params: GloveParams, job: &Job) -> Result<Self> {
+        params.check()?;
+        if matrix.cells() == 0 {
+            return Err(Error::EmptyMatrix);
+        }
+        let vocabulary = matrix.vocabulary().clone();
+        let grid = Grid::new(vocabulary.len());
+        let reservation = reserve_model(grid.words(), params.dim, job.memory())?;
+        let _scratch =
+            job.memory().reserve(Tiles::scratch_bytes(matrix), "arranging the matrix")?;
+        // The model's memory is free until the tiles are built.
+        let tiles = Tiles::build(matrix, grid, reservation.bytes() / 4, job)?;
+
+        let mut random = fastrand::Rng::with_seed(params.seed);
+        let mut table = || Table::random(grid, params.dim, &mut random);
+        let tables = [table()?, table()?];
+        Ok(Self {
+            model: GloveModel { vocabulary, params, tables, _reservation: reservation },
+            history: History::default(),
+            fingerprint: matrix.fingerprint(),
+            grid,
+            tiles,
+            cells: matrix.cells(),
+            simd: SimdLevel::best(),
+            job: job.clone(),
+            started: false,
+        })
+    }
+
+    /// Uses this instruction set in place of the widest.
+    pub fn set_simd(&mut self, simd: SimdLevel) {
+        self.simd = simd;
+    }
+
+    /// How many tiles can be trained at once, and so the most threads that help.
+    pub fn parallel_tiles(&self) -> usize {
+        self.grid.blocks()
+    }
+
+    /// How much of the arranged matrix is read from disk in each epoch.
+    pub fn spilled_bytes(&self) -> u64 {
+        self.tiles.spilled_bytes()
+    }
+
+    /// For each finished epoch, the mean of f(x) r^2 / 2 as the cells were met.
+    pub fn losses(&self) -> &[f64] {
+        &self.history.losses
+    }
+
+    /// Whether all the epochs have been run.
+    pub fn is_finished(&self) -> bool {
+        self.losses().len() >= self.model.params.epochs as usize
+    }
+
+    /// The parameters as they stand.
+    pub fn model(&self) -> &GloveModel {
+        &self.model
+    }
+
+    /// Ends the run.
+    pub fn into_model(self) -> GloveModel {
+        self.model
+    }
+
+    /// Visits every cell once, and returns the epoch's loss.
+    ///
+    /// If the job is cancelled, the run stops within the epoch at a place from which a checkpoint
+    /// goes on exactly. After any other error it is spoilt.
+    pub fn run_epoch(&mut self) -> Result<f64> {
+        let (epoch, epochs) = (self.losses().len() as u32, self.model.params.epochs);
+        geovec_core::Error::check_parameter(
+            epoch < epochs,
+            "the epoch",
+            "within the run",
+            epoch + 1,
+        )?;
+        let blocks = self.grid.blocks();
+        if !std::mem::replace(&mut self.started, true) {
+            let done = self.cells * self.history.rounds.len() as u64 / blocks as u64;
+            self.job.start(
+                Stage::Training,
+                self.cells.saturating_mul(u64::from(epochs - epoch)) - done,
+            );
+        }
+        self.job.advance(0)?;
+
+        self.run_rounds(epoch)?;
+        if self.history.rounds.len() < blocks {
+            return Err(geovec_core::Error::Cancelled.into());
+        }
+        let loss = self.history.rounds.iter().sum::<f64>() / (2 * self.cells) as f64;
+        self.history.end_epoch(loss)?;
+        self.job.report(Progress::Epoch { epoch: epoch + 1, epochs, loss });
+        Ok(loss)
+    }
+
+    fn run_rounds(&mut self, epoch: u32) -> Result<()> {
+        let (params, blocks) = (self.model.params, self.grid.blocks());
+        let seed = geovec_core::checksum(bytemuck::bytes_of(&[params.seed, u64::from(epoch)]));
+        let rounds = Rounds::shuffled(blocks, &mut fastrand::Rng::with_seed(seed));
+        // The rounds never let two tiles want one block, so these locks are never waited for.
+        let [words, contexts] = (self.model.tables.each_mut())
+            .map(|table| table.blocks().map(Mutex::new).collect::<Vec<_>>());
+
+        let train = |tile: Tile| -> Result<f64> {
+            let done = f64::from(epoch) + tile.round as f64 / blocks as f64;
+            let step =
+                Step::new(&params, params.rate_at(done / f64::from(params.epochs)), self.simd);
+            let (words, contexts) =
+                (&mut lock(&words[tile.words]), &mut lock(&contexts[tile.contexts]));
+            let mut loss = 0.0;
+            self.tiles.visit(tile.words, tile.contexts, Orientation::RarerIsWord, |batches| {
+                step.run(batches, words, contexts, &mut loss);
+            })?;
+            self.tiles.visit(
+                tile.contexts,
+                tile.words,
+                Orientation::RarerIsContext,
+                |batches| {
+                    step.run(batches, contexts, words, &mut loss);
+                },
+            )?;
+            Ok(loss)
+        };
+        let first = self.history.rounds.len();
+        let outcomes = Mutex::new(std::collections::BTreeMap::new());
+        let end = rounds.run(first, |tile| {
+            let outcome = train(tile);
+            let go_on =
+                outcome.is_ok() && self.job.advance(self.cells / (blocks * blocks) as u64).is_ok();
+            lock(&outcomes).insert((tile.round, tile.words), outcome);
+            go_on
+        });
+
+        self.history.rounds.resize(end, 0.0);
+        for ((round, _), loss) in outcomes.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            self.history.rounds[round] += loss?;
+        }
+        Ok(())
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
