@@ -1,5 +1,6 @@
 //! A co-occurrence matrix to word vectors, by GloVe.
 
+mod batch;
 mod error;
 mod grid;
 mod history;

@@ -1,13 +1,15 @@
 //! The inner loop: Stanford's AdaGrad update, a batch at a time. `docs/methods.md` has the formulae.
 
+use std::cell::Cell;
+
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x4};
+use fearless_simd::{dispatch, f32x4, f32x8};
 use geovec_kernels::SimdLevel;
-use geovec_kernels::training::{Line, dots, exchange, exp, transpose};
+use geovec_kernels::training::{Line, dots, exp, gather, scatter, to_columns, to_rows};
 
 use crate::GloveParams;
+use crate::batch::{BATCH_CELLS, Batch};
 use crate::table::{Block, RowState, row_lines};
-use crate::tiles::{BATCH_CELLS, Batch};
 
 /// The largest share of its error that a vector's step may correct. Both vectors of a cell move,
 /// and a total past 2 would make the error grow.
@@ -43,7 +45,7 @@ impl Step {
     /// Trains on `batches` in order, and adds f r^2 of each cell to `loss`.
     pub(crate) fn run(
         &self,
-        batches: &[Batch],
+        batches: &[u32],
         anchors: &mut Block<'_>,
         partners: &mut Block<'_>,
         loss: &mut f64,
@@ -55,103 +57,89 @@ impl Step {
     fn run_with<S: Simd>(
         self,
         simd: S,
-        batches: &[Batch],
+        mut batches: &[u32],
         anchors: &mut Block<'_>,
         partners: &mut Block<'_>,
         mut loss: f64,
     ) -> f64 {
-        for (at, batch) in batches.iter().enumerate() {
-            let next = batches.get(at + 1).unwrap_or(batch);
-            loss += f64::from(match batch.len {
-                4 => self.update::<S, 4>(simd, batch, next, anchors, partners),
-                3 => self.update::<S, 3>(simd, batch, next, anchors, partners),
-                2 => self.update::<S, 2>(simd, batch, next, anchors, partners),
-                _ => self.update::<S, 1>(simd, batch, next, anchors, partners),
+        let mut next = self.weigh(simd, Batch::take(&mut batches));
+        loop {
+            // A batch ahead, so that its vectors can be fetched and its weights are not waited for.
+            let this = std::mem::replace(&mut next, self.weigh(simd, Batch::take(&mut batches)));
+            loss += f64::from(match this.batch.len {
+                0 => return loss,
+                1 => self.update::<S, 1>(&this, &next.batch, anchors, partners),
+                2 => self.update::<S, 2>(&this, &next.batch, anchors, partners),
+                3 => self.update::<S, 3>(&this, &next.batch, anchors, partners),
+                4 => self.update::<S, 4>(&this, &next.batch, anchors, partners),
+                5 => self.update::<S, 5>(&this, &next.batch, anchors, partners),
+                6 => self.update::<S, 6>(&this, &next.batch, anchors, partners),
+                7 => self.update::<S, 7>(&this, &next.batch, anchors, partners),
+                _ => self.update::<S, 8>(&this, &next.batch, anchors, partners),
             });
         }
-        loss
+    }
+
+    #[inline(always)]
+    fn weigh<S: Simd>(self, simd: S, batch: Batch) -> Weighted<S> {
+        let in_use = f32x8::load_array(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0])
+            .simd_lt(batch.len as f32);
+        let zero = f32x8::splat(simd, 0.0);
+        let log_counts = in_use.select(f32x8::load_array(simd, batch.log_counts), zero);
+        let weights = exp(((log_counts - self.log_x_max) * self.alpha).min(0.0));
+        Weighted { batch, log_counts, weights: in_use.select(weights, zero) }
     }
 
     /// Trains on a batch of `K` cells, a lane for each.
     #[inline(always)]
     fn update<S: Simd, const K: usize>(
         self,
-        simd: S,
-        batch: &Batch,
+        &Weighted { ref batch, log_counts, weights }: &Weighted<S>,
         next: &Batch,
         anchors: &mut Block<'_>,
         partners: &mut Block<'_>,
     ) -> f32 {
-        let lines = self.row_lines;
-        let span = |row: u16| row as usize * lines..row as usize * lines + lines;
-        let address =
-            |block: &Block<'_>, row: u16| block.lines.as_ptr().wrapping_add(span(row).start);
-        let [a, b, c, d] = next.partners;
-        let upcoming: [*const Line; 5] = [
-            address(partners, a),
-            address(partners, b),
-            address(partners, c),
-            address(partners, d),
-            address(anchors, next.anchor),
-        ];
-
-        let anchor_state = &mut anchors.states[batch.anchor as usize];
-        let RowState { mut bias, bias_sum, vector_sum, squared_length } = *anchor_state;
+        let (simd, lines) = (weights.simd, self.row_lines);
+        let next_anchor = anchors.lines.as_ptr().wrapping_add(next.anchor as usize * lines);
+        let mut next_partners: [*const Line; K] = [partners.lines.as_ptr(); K];
+        let partner_lines = Cell::from_mut(partners.lines).as_slice_of_cells();
+        let mut vectors = [partner_lines; K];
         let mut states = [f32x4::splat(simd, 0.0); BATCH_CELLS];
-        let mut in_use = [0.0; BATCH_CELLS];
         for k in 0..K {
-            states[k] = f32x4::load_array(
-                simd,
-                bytemuck::cast(partners.states[batch.partners[k] as usize]),
-            );
-            in_use[k] = 1.0;
+            let row = batch.partners[k] as usize;
+            vectors[k] = &partner_lines[row * lines..][..lines];
+            states[k] = f32x4::load_array(simd, bytemuck::cast(partners.states[row]));
+            let next_row =
+                std::hint::select_unpredictable(k < next.len, next.partners[k], next.partners[0]);
+            next_partners[k] = next_partners[k].wrapping_add(next_row as usize * lines);
         }
-        let [biases, bias_sums, vector_sums, squared_lengths] = transpose(states);
-        let log_counts = f32x4::load_array(simd, batch.log_counts);
-        let weights = exp(((log_counts - self.log_x_max) * self.alpha).min(0.0))
-            * f32x4::load_array(simd, in_use);
+        let [biases, bias_sums, vector_sums, squared_lengths] = to_columns(states);
+        let anchor = &mut anchors.lines[batch.anchor as usize * lines..][..lines];
+        let anchor_state = &mut anchors.states[batch.anchor as usize];
+        let RowState { bias, bias_sum, vector_sum, squared_length } = *anchor_state;
 
-        // Each rate is the inverse of the larger of AdaGrad's divisor and the bound's.
+        // A step is the gradient over AdaGrad's divisor, or over the bound's if that is larger.
         let per_rate = 1.0 / self.rate;
-        let anchor_rate = 1.0
-            / ((1.0 + vector_sum).sqrt() * per_rate)
-                .max((weights * squared_lengths).reduce_sum() / LARGEST_CORRECTION);
-        let partner_rates = 1.0
-            / ((vector_sums + 1.0).sqrt() * per_rate)
-                .max(weights * (squared_length / LARGEST_CORRECTION));
-        let bias_rates = weights / (1.0 + bias_sum).sqrt();
-        let partner_bias_rates = 1.0 / (bias_sums + 1.0).sqrt();
+        let anchor_bound = (weights * squared_lengths).reduce_sum() / LARGEST_CORRECTION;
+        let anchor_divisor = ((1.0 + vector_sum).sqrt() * per_rate).max(anchor_bound);
+        let partner_bounds = weights * (squared_length / LARGEST_CORRECTION);
+        let partner_divisors = ((vector_sums + 1.0).sqrt() * per_rate).max(partner_bounds);
+        // Computed here, these overlap the products; the compiler would move them after.
+        let (anchor_rates, partner_rates, offsets) = std::hint::black_box((
+            weights / -anchor_divisor,
+            -weights / partner_divisors,
+            biases + bias - log_counts,
+        ));
 
-        let anchor = &mut anchors.lines[span(batch.anchor)];
-        let spans: [_; K] = std::array::from_fn(
-            #[inline(always)]
-            |k| span(batch.partners[k]),
-        );
-        let vectors = partners.lines.get_disjoint_mut(spans).expect("an anchor has a partner once");
-        let products = dots(
-            simd,
-            anchor,
-            vectors.each_ref().map(
-                #[inline(always)]
-                |vector| &**vector,
-            ),
-        );
+        let products = dots(simd, anchor, vectors);
+        let errors = products + offsets;
+        let to_anchor = (errors * anchor_rates).max(-LARGEST_STEP).min(LARGEST_STEP);
+        let to_partners = (errors * partner_rates).max(-LARGEST_STEP).min(LARGEST_STEP);
 
-        // The anchor's bias moves after every cell: its steps are too large to take four at once.
-        let mut errors = (products + (biases - log_counts)).to_array();
-        for k in 0..K {
-            errors[k] += bias;
-            bias -= bias_rates[k] * errors[k];
-        }
-        let errors = f32x4::load_array(simd, errors);
         let gradients = weights * errors;
-        let to_anchor = (gradients * -anchor_rate).max(-LARGEST_STEP).min(LARGEST_STEP);
-        let to_partners = (gradients * -partner_rates).max(-LARGEST_STEP).min(LARGEST_STEP);
-        let new_length = exchange(simd, anchor, vectors, to_anchor, to_partners, upcoming);
-
         let squares = gradients * gradients;
-        let states = transpose([
-            biases - gradients * partner_bias_rates,
+        let states = to_rows([
+            biases - gradients / (bias_sums + 1.0).sqrt(),
             bias_sums + squares,
             squares.mul_add(self.growth * squared_length, vector_sums),
             // |c + t w|^2 follows from the product, with no pass over c.
@@ -162,12 +150,24 @@ impl Step {
         for k in 0..K {
             partners.states[batch.partners[k] as usize] = bytemuck::cast(states[k].to_array());
         }
-        *anchor_state = RowState {
-            bias,
-            bias_sum: bias_sum + squares.reduce_sum(),
-            vector_sum: vector_sum + self.growth * (squares * squared_lengths).reduce_sum(),
-            squared_length: new_length,
-        };
-        (gradients * errors).reduce_sum()
+        let [gradient, weight, square, growth, loss] =
+            [gradients, weights, squares, squares * squared_lengths, gradients * errors];
+        anchor_state.bias =
+            bias - gradient.reduce_sum() / (1.0 + bias_sum).sqrt().max(weight.reduce_sum());
+        anchor_state.bias_sum = bias_sum + square.reduce_sum();
+        anchor_state.vector_sum = vector_sum + self.growth * growth.reduce_sum();
+
+        scatter(anchor, vectors, to_partners, next_partners);
+        // The partners have moved already, so what they took from the anchor is taken off again.
+        let keep = 1.0 - (to_anchor * to_partners).reduce_sum();
+        anchor_state.squared_length = gather(anchor, keep, vectors, to_anchor, next_anchor);
+        loss.reduce_sum()
     }
+}
+
+/// A batch with its ln x and f(x), which are 0 in the lanes that it does not use.
+struct Weighted<S: Simd> {
+    batch: Batch,
+    log_counts: f32x8<S>,
+    weights: f32x8<S>,
 }

@@ -4,28 +4,18 @@
 //! anchor, which passes through the cache once, while the frequent partners stay there. The update
 //! treats both sides alike, so one list serves for a cell and for its mirror image.
 
-use bytemuck::{Pod, Zeroable};
-use geovec_cooccur::{Entry, Matrix, Orientation};
-use geovec_core::{Extent, Job, Spool, SpoolWriter, Stage, map_in_order};
+use geovec_cooccur::{Matrix, Orientation};
+use geovec_core::{Extent, Job, Spool, SpoolWriter, Stage, WordId, map_in_order};
 
 use crate::Result;
+use crate::batch::{BATCH_CELLS, push_batch};
 use crate::grid::Grid;
 
-/// The most cells in a [`Batch`].
-pub(crate) const BATCH_CELLS: usize = 4;
 const ORIENTATIONS: usize = 3;
-/// Lists are stored in pieces of at most this many batches.
-const LONGEST_PIECE: usize = 1 << 13;
-
-/// A few cells that share an anchor. Words are rows within their blocks.
-#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Batch {
-    pub(crate) log_counts: [f32; BATCH_CELLS],
-    pub(crate) partners: [u16; BATCH_CELLS],
-    pub(crate) anchor: u16,
-    pub(crate) len: u16,
-}
+/// Lists are stored in pieces of about this many numbers at most.
+const LONGEST_PIECE: usize = 1 << 16;
+/// A cell alone in its batch takes 12 bytes, and a growing list has room to spare.
+const ENTRY_BYTES: u64 = 16;
 
 /// A list of batches for each block of anchors, block of partners and orientation.
 #[derive(Debug)]
@@ -41,7 +31,7 @@ impl Tiles {
     pub(crate) fn scratch_bytes(matrix: &Matrix) -> u64 {
         let largest_band = matrix.band_sizes().max().unwrap_or(0);
         let bands_in_flight = (4 * rayon::current_num_threads()).min(matrix.band_sizes().len());
-        bands_in_flight as u64 * largest_band * size_of::<Batch>() as u64
+        bands_in_flight as u64 * largest_band * ENTRY_BYTES
     }
 
     /// `buffer_bytes` sets how lists are cut into pieces, but not what they hold.
@@ -49,12 +39,12 @@ impl Tiles {
         job.start(Stage::Tiling, matrix.band_sizes().sum::<u64>());
         let list_count = ORIENTATIONS * grid.blocks().pow(2);
         let filled_lists = grid.blocks().pow(2) * if matrix.is_symmetric() { 1 } else { 2 };
-        let piece_len = buffer_bytes / (filled_lists * size_of::<Batch>()) as u64;
+        let piece_len = buffer_bytes / (filled_lists * size_of::<u32>()) as u64;
         let piece_len = piece_len.clamp(1, LONGEST_PIECE as u64) as usize;
 
         let mut spool = SpoolWriter::greedy(job.memory());
         let mut lists = vec![Vec::new(); list_count];
-        let mut pending: Vec<Vec<Batch>> = vec![Vec::new(); list_count];
+        let mut pending: Vec<Vec<u32>> = vec![Vec::new(); list_count];
         map_in_order(
             matrix.band_sizes().enumerate().map(Ok),
             |(band, entries)| -> Result<_> {
@@ -92,7 +82,7 @@ impl Tiles {
         anchor_block: usize,
         partner_block: usize,
         role: Orientation,
-        mut each: impl FnMut(&[Batch]),
+        mut each: impl FnMut(&[u32]),
     ) -> Result<()> {
         let mut buffer = Vec::new();
         for orientation in [Orientation::Both, role] {
@@ -120,39 +110,46 @@ fn list_of(
 }
 
 /// The batches that one band adds to each list.
-fn batch_band(matrix: &Matrix, band: usize, grid: Grid) -> Result<Vec<Vec<Batch>>> {
-    let mut lists = vec![Vec::new(); ORIENTATIONS * grid.blocks().pow(2)];
-    let mut row: Vec<Entry> = Vec::new();
+fn batch_band(matrix: &Matrix, band: usize, grid: Grid) -> Result<Vec<Vec<u32>>> {
+    let mut batcher = Batcher {
+        grid,
+        anchor: WordId(0),
+        runs: vec![Vec::new(); ORIENTATIONS * grid.blocks()],
+        lists: vec![Vec::new(); ORIENTATIONS * grid.blocks().pow(2)],
+    };
     matrix.visit_band(band, |entry| {
-        if row.first().is_some_and(|first| first.rarer != entry.rarer) {
-            batch_row(&mut row, grid, &mut lists);
+        if entry.rarer != batcher.anchor {
+            batcher.end_row();
+            batcher.anchor = entry.rarer;
         }
-        row.push(entry);
+        let (block, partner) = grid.place(entry.commoner);
+        let run = &mut batcher.runs[list_of(grid, 0, block, entry.orientation)];
+        run.push((partner as u16, (entry.count as f32).ln()));
     })?;
-    batch_row(&mut row, grid, &mut lists);
-    Ok(lists)
+    batcher.end_row();
+    Ok(batcher.lists)
 }
 
-/// Moves the entries of one anchor to their lists.
-fn batch_row(row: &mut Vec<Entry>, grid: Grid, lists: &mut [Vec<Batch>]) {
-    let Some(first) = row.first() else { return };
-    let (anchor_block, anchor) = grid.place(first.rarer);
-    // In order, a batch would hold four alike partners, whose steps would add up and overshoot.
-    if std::env::var_os("NOSHUF").is_none() {
-        fastrand::Rng::with_seed(u64::from(first.rarer.0)).shuffle(row);
-    }
-    for entry in row.drain(..) {
-        let (partner_block, partner) = grid.place(entry.commoner);
-        let list = &mut lists[list_of(grid, anchor_block, partner_block, entry.orientation)];
-        let has_room =
-            |batch: &Batch| batch.anchor as usize == anchor && (batch.len as usize) < BATCH_CELLS;
-        if !list.last().is_some_and(has_room) {
-            list.push(Batch { anchor: anchor as u16, ..Batch::zeroed() });
-        }
-        if let Some(batch) = list.last_mut() {
-            batch.log_counts[batch.len as usize] = (entry.count as f32).ln();
-            batch.partners[batch.len as usize] = partner as u16;
-            batch.len += 1;
+struct Batcher {
+    grid: Grid,
+    anchor: WordId,
+    /// The anchor's partners and log counts, for each list of its block.
+    runs: Vec<Vec<(u16, f32)>>,
+    lists: Vec<Vec<u32>>,
+}
+
+impl Batcher {
+    fn end_row(&mut self) {
+        let (block, anchor) = self.grid.place(self.anchor);
+        let mut random = fastrand::Rng::with_seed(u64::from(self.anchor.0));
+        let lists = &mut self.lists[block * self.runs.len()..];
+        for (run, list) in self.runs.iter_mut().zip(lists) {
+            // In order, a batch would hold alike partners, whose steps would add up and overshoot.
+            if run.len() > BATCH_CELLS {
+                random.shuffle(run);
+            }
+            run.chunks(BATCH_CELLS).for_each(|cells| push_batch(list, anchor as u16, cells));
+            run.clear();
         }
     }
 }

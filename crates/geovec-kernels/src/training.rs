@@ -1,91 +1,157 @@
 //! Building blocks for a trainer's inner loop.
 //!
 //! They are generic over the instruction set and always inlined: a trainer dispatches once for a
-//! long stretch of work, and calls them inside. Each takes one vector and a few partners at once,
-//! which shares its loads and stores among them and hides the latency of the sums.
+//! long stretch of work, and calls them inside. Each takes one vector and up to eight partners at
+//! once, which shares its loads and stores among them and hides the latency of the sums.
+
+use std::cell::Cell;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, f32x16, i32x4};
+use fearless_simd::{f32x4, f32x8, f32x16, i32x8};
 
 /// A cache line of a vector. Vectors are padded with zeros to whole lines.
 pub type Line = [f32; 16];
 
-/// The dot products of `anchor` with up to four partners; the other lanes are 0.
+/// The dot products of `anchor` with each partner; the other lanes are 0.
+///
+/// Partners are cells so that the caller need not prove, for every call, that they differ.
 ///
 /// # Panics
 /// If a partner is shorter than `anchor`.
 #[inline(always)]
-pub fn dots<S: Simd, const K: usize>(simd: S, anchor: &[Line], partners: [&[Line]; K]) -> f32x4<S> {
-    const { assert!(K <= 4) };
-    let partners = partners.map(
-        #[inline(always)]
-        |partner| &partner[..anchor.len()],
-    );
-    let mut sums = [f32x16::splat(simd, 0.0); K];
-    for (at, line) in anchor.iter().enumerate() {
-        let line = f32x16::load_array_ref(simd, line);
+pub fn dots<S: Simd, const K: usize>(
+    simd: S,
+    anchor: &[Line],
+    partners: [&[Cell<Line>]; K],
+) -> f32x8<S> {
+    let partners = cut_to(partners, anchor.len());
+    let mut sums = [f32x8::splat(simd, 0.0); 8];
+    if S::f32s::LEN == 16 || K <= 4 {
+        let mut wide = [f32x16::splat(simd, 0.0); K];
+        for at in 0..anchor.len() {
+            let line = f32x16::load_array(simd, anchor[at]);
+            for k in 0..K {
+                wide[k] = f32x16::load_array(simd, partners[k][at].get()).mul_add(line, wide[k]);
+            }
+        }
         for k in 0..K {
-            sums[k] = f32x16::load_array_ref(simd, &partners[k][at]).mul_add(line, sums[k]);
+            let (low, high) = wide[k].split();
+            sums[k] = low + high;
+        }
+    } else {
+        // Sums a line wide would not fit in narrower registers.
+        for at in 0..anchor.len() {
+            let (low, high) = f32x16::load_array(simd, anchor[at]).split();
+            for k in 0..K {
+                let partner = f32x16::load_array(simd, partners[k][at].get()).split();
+                sums[k] = partner.1.mul_add(high, partner.0.mul_add(low, sums[k]));
+            }
         }
     }
-    let mut folded = [f32x4::splat(simd, 0.0); 4];
+    let mut quarters = [f32x4::splat(simd, 0.0); 8];
     for k in 0..K {
-        folded[k] = fold(sums[k]);
+        let (low, high) = sums[k].split();
+        quarters[k] = low + high;
     }
-    let [a, b, c, d] = transpose(folded);
+    let [a, b, c, d] = to_columns(quarters);
     (a + b) + (c + d)
 }
 
-/// Adds `to_anchor[k]` times each partner to `anchor`, and `to_partners[k]` times `anchor` to each
-/// partner, all from their old values. Returns the new squared length of `anchor`.
-///
-/// The vectors at `upcoming` are prefetched meanwhile.
+/// Adds `factors[k]` times `anchor` to each partner, and meanwhile prefetches the vectors at
+/// `upcoming`.
 ///
 /// # Panics
 /// If a partner is shorter than `anchor`.
 #[inline(always)]
-pub fn exchange<S: Simd, const K: usize, const AHEAD: usize>(
-    simd: S,
-    anchor: &mut [Line],
-    partners: [&mut [Line]; K],
-    to_anchor: f32x4<S>,
-    to_partners: f32x4<S>,
-    upcoming: [*const Line; AHEAD],
-) -> f32 {
-    let partners = partners.map(
-        #[inline(always)]
-        |partner| &mut partner[..anchor.len()],
-    );
-    let mut squares = f32x16::splat(simd, 0.0);
-    for (at, line) in anchor.iter_mut().enumerate() {
-        let old = f32x16::load_array_ref(simd, line);
-        let mut new = old;
+pub fn scatter<S: Simd, const K: usize>(
+    anchor: &[Line],
+    partners: [&[Cell<Line>]; K],
+    factors: f32x8<S>,
+    upcoming: [*const Line; K],
+) {
+    let partners = cut_to(partners, anchor.len());
+    let (simd, factors) = (factors.simd, factors.to_array());
+    for at in 0..anchor.len() {
+        let line = f32x16::load_array(simd, anchor[at]);
         for k in 0..K {
-            let partner = f32x16::load_array_ref(simd, &partners[k][at]);
-            new = partner.mul_add(to_anchor[k], new);
-            old.mul_add(to_partners[k], partner).store_array(&mut partners[k][at]);
-        }
-        new.store_array(line);
-        squares = new.mul_add(new, squares);
-        for vector in upcoming {
-            prefetch(vector.wrapping_add(at));
+            // Not fused: on AMD's Zen 3 a store and a fused multiply-add cannot share a cycle.
+            let sum = line * factors[k] + f32x16::load_array(simd, partners[k][at].get());
+            partners[k][at].set(sum.to_array());
+            prefetch(upcoming[k].wrapping_add(at));
         }
     }
-    fold(squares).reduce_sum()
 }
 
-/// Turns four rows into four columns.
+/// Makes `anchor` `keep` times itself plus `factors[k]` times each partner, and returns its new
+/// squared length. Meanwhile it prefetches the vector at `upcoming`.
+///
+/// # Panics
+/// If a partner is shorter than `anchor`.
 #[inline(always)]
-pub fn transpose<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
-    let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave(c), b.interleave(d));
-    let ((first, second), (third, fourth)) =
-        (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
+pub fn gather<S: Simd, const K: usize>(
+    anchor: &mut [Line],
+    keep: f32,
+    partners: [&[Cell<Line>]; K],
+    factors: f32x8<S>,
+    upcoming: *const Line,
+) -> f32 {
+    let partners = cut_to(partners, anchor.len());
+    let (simd, factors) = (factors.simd, factors.to_array());
+    let mut squares = f32x16::splat(simd, 0.0);
+    for at in 0..anchor.len() {
+        let mut sum = f32x16::load_array(simd, anchor[at]) * keep;
+        for k in 0..K {
+            sum = f32x16::load_array(simd, partners[k][at].get()).mul_add(factors[k], sum);
+        }
+        anchor[at] = sum.to_array();
+        squares = sum.mul_add(sum, squares);
+        prefetch(upcoming.wrapping_add(at));
+    }
+    squares.reduce_sum()
+}
+
+/// Equal lengths free the loops of bounds checks.
+#[inline(always)]
+fn cut_to<const K: usize>(mut vectors: [&[Cell<Line>]; K], len: usize) -> [&[Cell<Line>]; K] {
+    for vector in &mut vectors {
+        *vector = &vector[..len];
+    }
+    vectors
+}
+
+/// Turns eight rows of four into four columns of eight.
+#[inline(always)]
+pub fn to_columns<S: Simd>(rows: [f32x4<S>; 8]) -> [f32x8<S>; 4] {
+    let [a, b, c, d, e, f, g, h] = rows;
+    transpose_halves([a.combine(e), b.combine(f), c.combine(g), d.combine(h)])
+}
+
+/// Turns four columns of eight into eight rows of four.
+#[inline(always)]
+pub fn to_rows<S: Simd>(columns: [f32x8<S>; 4]) -> [f32x4<S>; 8] {
+    let [first, second, third, fourth] = transpose_halves(columns);
+    let ((a, e), (b, f), (c, g), (d, h)) =
+        (first.split(), second.split(), third.split(), fourth.split());
+    [a, b, c, d, e, f, g, h]
+}
+
+/// Transposes the low halves of four vectors, and likewise the high halves.
+#[inline(always)]
+fn transpose_halves<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
+    #[inline(always)]
+    fn zip<S: Simd>(x: f32x8<S>, y: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
+        let ((x_low, x_high), (y_low, y_high)) = (x.split(), y.split());
+        let (low, high) = (x_low.interleave(y_low), x_high.interleave(y_high));
+        (low.0.combine(high.0), low.1.combine(high.1))
+    }
+    let (ac, bd) = (zip(a, c), zip(b, d));
+    let ((first, second), (third, fourth)) = (zip(ac.0, bd.0), zip(ac.1, bd.1));
     [first, second, third, fourth]
 }
 
 /// e to the `x`, for `x` up to 0, within 2e-6 relative; it stays at e^-60 below -60.
 #[inline(always)]
-pub fn exp<S: Simd>(x: f32x4<S>) -> f32x4<S> {
+pub fn exp<S: Simd>(x: f32x8<S>) -> f32x8<S> {
     let x = x.max(-60.0);
     let twos = (x * std::f32::consts::LOG2_E).round_ties_even();
     let rest = twos.mul_add(-std::f32::consts::LN_2, x);
@@ -93,15 +159,8 @@ pub fn exp<S: Simd>(x: f32x4<S>) -> f32x4<S> {
     for coefficient in [1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0] {
         series = series.mul_add(rest, coefficient);
     }
-    let exponent: i32x4<S> = twos.to_int();
-    series * ((exponent + 127) << 23).bitcast::<f32x4<S>>()
-}
-
-#[inline(always)]
-fn fold<S: Simd>(lanes: f32x16<S>) -> f32x4<S> {
-    let (low, high) = lanes.split();
-    let (low, high) = (low + high).split();
-    low + high
+    let exponent: i32x8<S> = twos.to_int();
+    series * ((exponent + 127) << 23).bitcast::<f32x8<S>>()
 }
 
 /// Asks the processor to bring the cache line at `address` closer. Any address will do.
