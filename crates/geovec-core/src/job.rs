@@ -50,6 +50,13 @@ pub enum Progress {
 #[derive(Debug, Clone, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 
+impl From<Arc<AtomicBool>> for Cancel {
+    /// Wraps a flag that something else sets, such as a signal handler.
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Self(flag)
+    }
+}
+
 impl Cancel {
     /// Asks the job to stop soon, with [`Error::Cancelled`].
     pub fn cancel(&self) {

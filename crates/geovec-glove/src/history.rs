@@ -10,6 +10,8 @@ const NOISE_FLOOR: f64 = 0.25;
 /// How far a run has come.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct History {
+    /// About the mean loss before any training.
+    pub(crate) untrained_loss: f64,
     /// The mean loss of each finished epoch.
     pub(crate) losses: Vec<f64>,
     /// The summed loss of each finished round of the present epoch.
@@ -19,7 +21,7 @@ pub(crate) struct History {
 impl History {
     /// Ends the epoch, unless it has diverged.
     pub(crate) fn end_epoch(&mut self, loss: f64) -> Result<()> {
-        let best = self.losses.iter().copied().fold(f64::INFINITY, f64::min);
+        let best = self.losses.iter().copied().fold(self.untrained_loss, f64::min);
         let floor = self.losses.first().map_or(0.0, |first| NOISE_FLOOR * first);
         if !loss.is_finite() || loss > (LEAP * best).max(floor) {
             return Err(Error::Diverged { epoch: self.losses.len() as u32 + 1, best, loss });
@@ -35,7 +37,7 @@ mod tests {
     use super::*;
 
     fn outcome(losses: &[f64]) -> Result<()> {
-        let mut history = History::default();
+        let mut history = History { untrained_loss: 0.5, ..History::default() };
         losses.iter().try_for_each(|&loss| history.end_epoch(loss))
     }
 
@@ -43,6 +45,7 @@ mod tests {
     fn a_leap_or_nan_is_divergence_and_noise_is_not() {
         assert!(matches!(outcome(&[0.05, 0.04, 30.0]), Err(Error::Diverged { epoch: 3, .. })));
         assert!(matches!(outcome(&[f64::NAN]), Err(Error::Diverged { epoch: 1, .. })));
+        assert!(matches!(outcome(&[30.0]), Err(Error::Diverged { epoch: 1, .. })));
         assert!(outcome(&[0.05, 0.04, 0.045, 1e-14, 1e-12]).is_ok());
     }
 }

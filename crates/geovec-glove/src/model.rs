@@ -35,7 +35,7 @@ impl GloveModel {
     pub fn rows(&self, side: Side) -> impl ExactSizeIterator<Item = (&[f32], f32)> {
         let table = &self.tables[side as usize];
         (0..self.vocabulary.len() as u32)
-            .map(|id| (table.vector(WordId(id)), table.bias(WordId(id))))
+            .map(|id| (table.vector(WordId(id)), table.state(WordId(id)).bias))
     }
 
     /// The mean of f(x) r^2 / 2 over the cells of `matrix`, computed afresh in f64.
@@ -55,7 +55,8 @@ impl GloveModel {
                 for cell in entry.cells() {
                     let pairs = words.vector(cell.word).iter().zip(contexts.vector(cell.context));
                     let product: f64 = pairs.map(|(&w, &c)| f64::from(w) * f64::from(c)).sum();
-                    let biases = f64::from(words.bias(cell.word) + contexts.bias(cell.context));
+                    let biases =
+                        f64::from(words.state(cell.word).bias + contexts.state(cell.context).bias);
                     let error = product + biases - cell.count.ln();
                     sum += (cell.count / x_max).powf(alpha).min(1.0) * error * error;
                 }

@@ -103,6 +103,31 @@ impl GloveParams {
         Ok(positive("the damping", damping)?)
     }
 
+    /// Each parameter's name and value.
+    pub fn describe(&self) -> Vec<(&'static str, String)> {
+        let Self { dim, epochs, x_max, alpha, rate, schedule, damping, combine, seed } = *self;
+        let schedule = match schedule {
+            Schedule::Constant => "constant",
+            Schedule::Falling => "falling",
+        };
+        let combine = match combine {
+            Combine::Sum => "sum",
+            Combine::UnitSum => "unit-sum",
+            Combine::Word => "word",
+        };
+        vec![
+            ("dim", dim.to_string()),
+            ("epochs", epochs.to_string()),
+            ("x-max", x_max.to_string()),
+            ("alpha", alpha.to_string()),
+            ("rate", rate.to_string()),
+            ("schedule", schedule.to_owned()),
+            ("damping", damping.to_string()),
+            ("combine", combine.to_owned()),
+            ("seed", seed.to_string()),
+        ]
+    }
+
     /// The rate once `done`, a share of the whole run, has passed.
     pub(crate) fn rate_at(&self, done: f64) -> f32 {
         match self.schedule {

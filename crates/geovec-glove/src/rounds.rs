@@ -90,3 +90,38 @@ impl<F: Fn(Tile) -> bool + Sync> Run<'_, F> {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn run_logged(rounds: &Rounds, first: usize, stop_in: usize) -> (usize, Vec<Tile>) {
+        let log = Mutex::new(Vec::new());
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(5).build().unwrap();
+        let train = |tile: Tile| {
+            log.lock().unwrap().push(tile);
+            std::thread::yield_now();
+            tile.round != stop_in
+        };
+        (pool.install(|| rounds.run(first, train)), log.into_inner().unwrap())
+    }
+
+    #[test]
+    fn a_stopped_and_continued_epoch_meets_every_tile_once_and_each_block_in_order() {
+        let rounds = Rounds::shuffled(16, &mut fastrand::Rng::with_seed(1));
+        let (end, mut log) = run_logged(&rounds, 0, 2);
+        assert!((3..16).contains(&end));
+        assert_eq!(log.len(), 16 * end);
+        log.extend(run_logged(&rounds, end, usize::MAX).1);
+
+        let met: std::collections::BTreeSet<_> =
+            log.iter().map(|tile| (tile.words, tile.contexts)).collect();
+        assert_eq!((met.len(), log.len()), (256, 256));
+        for block in 0..16 {
+            assert!(log.iter().filter(|tile| tile.words == block).map(|tile| tile.round).eq(0..16));
+            assert!(
+                log.iter().filter(|tile| tile.contexts == block).map(|tile| tile.round).eq(0..16)
+            );
+        }
+    }
+}

@@ -53,6 +53,15 @@ impl Step {
         *loss = dispatch!(self.simd.level(), simd => self.run_with(simd, batches, anchors, partners, *loss));
     }
 
+    /// Adds to `loss` the f r^2 of each cell for a model that has learned nothing. One is added to
+    /// r^2, so that the sum is not zero where every count is 1.
+    pub(crate) fn add_untrained_loss(&self, mut batches: &[u32], loss: &mut f64) {
+        dispatch!(self.simd.level(), simd => while !batches.is_empty() {
+            let Weighted { log_counts, weights, .. } = self.weigh(simd, Batch::take(&mut batches));
+            *loss += f64::from((weights * log_counts.mul_add(log_counts, 1.0)).reduce_sum());
+        });
+    }
+
     #[inline(always)]
     fn run_with<S: Simd>(
         self,
@@ -92,6 +101,7 @@ impl Step {
 
     /// Trains on a batch of `K` cells, a lane for each.
     #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "k is a lane of several arrays")]
     fn update<S: Simd, const K: usize>(
         self,
         &Weighted { ref batch, log_counts, weights }: &Weighted<S>,
@@ -150,18 +160,17 @@ impl Step {
         for k in 0..K {
             partners.states[batch.partners[k] as usize] = bytemuck::cast(states[k].to_array());
         }
-        let [gradient, weight, square, growth, loss] =
-            [gradients, weights, squares, squares * squared_lengths, gradients * errors];
-        anchor_state.bias =
-            bias - gradient.reduce_sum() / (1.0 + bias_sum).sqrt().max(weight.reduce_sum());
-        anchor_state.bias_sum = bias_sum + square.reduce_sum();
-        anchor_state.vector_sum = vector_sum + self.growth * growth.reduce_sum();
+        let bias_divisor = (1.0 + bias_sum).sqrt().max(weights.reduce_sum() / LARGEST_CORRECTION);
+        anchor_state.bias = bias - gradients.reduce_sum() / bias_divisor;
+        anchor_state.bias_sum = bias_sum + squares.reduce_sum();
+        anchor_state.vector_sum =
+            vector_sum + self.growth * (squares * squared_lengths).reduce_sum();
 
         scatter(anchor, vectors, to_partners, next_partners);
         // The partners have moved already, so what they took from the anchor is taken off again.
         let keep = 1.0 - (to_anchor * to_partners).reduce_sum();
         anchor_state.squared_length = gather(anchor, keep, vectors, to_anchor, next_anchor);
-        loss.reduce_sum()
+        (gradients * errors).reduce_sum()
     }
 }
 
@@ -171,3 +180,6 @@ struct Weighted<S: Simd> {
     log_counts: f32x8<S>,
     weights: f32x8<S>,
 }
+
+#[cfg(test)]
+mod tests;

@@ -31,8 +31,8 @@ pub(crate) struct Block<'a> {
 pub(crate) struct Table {
     grid: Grid,
     dim: usize,
-    pub(crate) lines: Pages<Line>,
-    pub(crate) states: Vec<RowState>,
+    lines: Pages<Line>,
+    states: Vec<RowState>,
 }
 
 pub(crate) fn row_lines(dim: usize) -> usize {
@@ -45,15 +45,11 @@ impl Table {
         (grid.blocks() * grid.block_rows()) as u64 * row as u64
     }
 
-    pub(crate) fn zeroed(grid: Grid, dim: usize) -> Result<Self> {
-        let rows = grid.blocks() * grid.block_rows();
-        let lines = Pages::zeroed(rows * row_lines(dim))?;
-        Ok(Self { grid, dim, lines, states: vec![RowState::default(); rows] })
-    }
-
     /// Vectors and biases start as Stanford's do: uniform within 0.5 / dim of zero.
     pub(crate) fn random(grid: Grid, dim: usize, random: &mut fastrand::Rng) -> Result<Self> {
-        let mut table = Self::zeroed(grid, dim)?;
+        let rows = grid.blocks() * grid.block_rows();
+        let lines = Pages::zeroed(rows * row_lines(dim))?;
+        let mut table = Self { grid, dim, lines, states: vec![RowState::default(); rows] };
         let blocks: Vec<_> = table.blocks().map(|block| (block, random.fork())).collect();
         blocks.into_par_iter().for_each(|(block, mut random)| {
             let mut draw = || (random.u32(..) as f32 / u32::MAX as f32 - 0.5) / dim as f32;
@@ -91,7 +87,14 @@ impl Table {
         self.lines.par_chunks_mut(row_lines(self.dim)).map(<[Line]>::as_flattened_mut)
     }
 
-    pub(crate) fn bias(&self, word: WordId) -> f32 {
-        self.states[self.row_of(word)].bias
+    pub(crate) fn state(&self, word: WordId) -> RowState {
+        self.states[self.row_of(word)]
+    }
+
+    pub(crate) fn set(&mut self, word: WordId, vector: &[f32], state: RowState) {
+        let row = self.row_of(word);
+        self.lines[row * row_lines(self.dim)..].as_flattened_mut()[..self.dim]
+            .copy_from_slice(vector);
+        self.states[row] = state;
     }
 }

@@ -3,6 +3,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use geovec_cooccur::{Matrix, Orientation};
 use geovec_core::{Job, MemoryBudget, Progress, Reservation, Stage};
 use geovec_kernels::SimdLevel;
+use rayon::prelude::*;
 
 use crate::grid::Grid;
 use crate::history::History;
@@ -58,12 +59,14 @@ impl Trainer {
         // The model's memory is free until the tiles are built.
         let tiles = Tiles::build(matrix, grid, reservation.bytes() / 4, job)?;
 
+        let untrained_loss = untrained_loss(&tiles, grid, &params)? / (2 * matrix.cells()) as f64;
+
         let mut random = fastrand::Rng::with_seed(params.seed);
         let mut table = || Table::random(grid, params.dim, &mut random);
         let tables = [table()?, table()?];
         Ok(Self {
             model: GloveModel { vocabulary, params, tables, _reservation: reservation },
-            history: History::default(),
+            history: History { untrained_loss, ..History::default() },
             fingerprint: matrix.fingerprint(),
             grid,
             tiles,
@@ -185,6 +188,22 @@ impl Trainer {
         }
         Ok(())
     }
+}
+
+fn untrained_loss(tiles: &Tiles, grid: Grid, params: &GloveParams) -> Result<f64> {
+    let step = Step::new(params, params.rate, SimdLevel::best());
+    let blocks = (0..grid.blocks()).into_par_iter().map(|anchors| {
+        let mut loss = 0.0;
+        for partners in 0..grid.blocks() {
+            for role in [Orientation::RarerIsWord, Orientation::RarerIsContext] {
+                tiles.visit(anchors, partners, role, |batches| {
+                    step.add_untrained_loss(batches, &mut loss)
+                })?;
+            }
+        }
+        Ok(loss)
+    });
+    Ok(blocks.collect::<Result<Vec<f64>>>()?.iter().sum())
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

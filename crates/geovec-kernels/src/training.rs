@@ -4,6 +4,8 @@
 //! long stretch of work, and calls them inside. Each takes one vector and up to eight partners at
 //! once, which shares its loads and stores among them and hides the latency of the sums.
 
+#![allow(clippy::needless_range_loop, reason = "one index walks several arrays")]
+
 use std::cell::Cell;
 
 use fearless_simd::prelude::*;
@@ -149,7 +151,7 @@ fn transpose_halves<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
     [first, second, third, fourth]
 }
 
-/// e to the `x`, for `x` up to 0, within 2e-6 relative; it stays at e^-60 below -60.
+/// e to the `x`, for `x` up to 0, within 3e-6 relative; it stays at e^-60 below -60.
 #[inline(always)]
 pub fn exp<S: Simd>(x: f32x8<S>) -> f32x8<S> {
     let x = x.max(-60.0);
@@ -178,3 +180,6 @@ pub fn prefetch<T>(address: *const T) {
         std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
     }
 }
+
+#[cfg(test)]
+mod tests;
