@@ -189,7 +189,8 @@ fn guess(bytes: &[u8], last: bool) -> &'static Encoding {
 /// Text has few control characters, and a NUL only as a stray from a database.
 fn is_binary(head: &[u8]) -> bool {
     let head = &head[..head.len().min(8 << 10)];
-    let controls = head.iter().filter(|&&byte| matches!(byte, 0..=8 | 14..=25)).count();
+    let is_control = |&byte: &u8| u16::from((byte <= 8) | (byte.wrapping_sub(14) < 12));
+    let controls = usize::from(head.iter().map(is_control).sum::<u16>());
     controls > 1 + head.len() / 32 || memchr::memchr_iter(0, head).count() > 1 + head.len() / 500
 }
 

@@ -54,6 +54,14 @@ pub enum ErrorKind {
         /// What is wrong.
         cause: String,
     },
+    /// The parser of a format panicked. The file may be sound, and use a feature that it lacks.
+    #[error("the {format} parser gave up ({cause})")]
+    ParserFailed {
+        /// The format's name.
+        format: &'static str,
+        /// The parser's message.
+        cause: String,
+    },
     /// A byte does not belong to the encoding that the rest of the file has.
     #[error(
         "byte {byte:#04X} is not valid {encoding}; name the right encoding with --encoding, or \

@@ -92,7 +92,7 @@ fn parse(input: &Input, context: &Arc<Context>) -> Result<Items, Error> {
         #[cfg(not(feature = "tables"))]
         Format::Csv => Err(fault(ErrorKind::FeatureOff("tables"))),
         #[cfg(feature = "markup")]
-        Format::Markdown | Format::Html | Format::Xml => crate::markup::read(text, format),
+        Format::Markdown | Format::Html | Format::Xml => crate::markup::read(text, format, options),
         #[cfg(not(feature = "markup"))]
         _ => Err(fault(ErrorKind::FeatureOff("markup"))),
     }

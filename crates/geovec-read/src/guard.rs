@@ -30,6 +30,6 @@ pub(crate) fn catch<T>(
     outcome.unwrap_or_else(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str);
         let message = message.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("");
-        Err(ErrorKind::malformed(format, format!("the parser gave up ({message:.200})")))
+        Err(ErrorKind::ParserFailed { format, cause: format!("{message:.200}") })
     })
 }

@@ -58,7 +58,7 @@ pub struct Report {
     pub documents: u64,
     /// How many of them have no text.
     pub empty_documents: u64,
-    /// Why each bad file was skipped. What came before the fault in a long file has been read.
+    /// Why each bad file was skipped. The start of a long one may have been read.
     pub skipped_files: Vec<Arc<Error>>,
     /// The number of bad records skipped.
     pub skipped_records: u64,
@@ -70,8 +70,10 @@ pub struct Report {
     pub guessed_encodings: BTreeMap<&'static str, u64>,
     /// How many faulty byte sequences became U+FFFD under a named encoding.
     pub replaced_characters: u64,
-    /// How many rows of tables were titles above the header, units below it, or the header again.
+    /// How many rows of tables were titles, units, totals, or the header again.
     pub title_rows: u64,
+    /// How many sheets were not read because they have none of the wanted columns.
+    pub other_sheets: u64,
 }
 
 impl Report {
@@ -91,7 +93,8 @@ impl Report {
         note(others.values().sum(), "files of other kinds, not read", shares(others));
         note(guessed.values().sum(), "files with a guessed --encoding", shares(guessed));
         note(self.replaced_characters, "undecodable characters replaced", String::new());
-        note(self.title_rows, "rows of titles or units passed over", String::new());
+        note(self.title_rows, "rows of titles, units or totals passed over", String::new());
+        note(self.other_sheets, "sheets without the wanted columns, not read", String::new());
         note(self.empty_documents, "documents without text", String::new());
         notes
     }

@@ -2,6 +2,7 @@
 
 mod record;
 mod split;
+mod value;
 
 use std::iter;
 use std::sync::Arc;

@@ -36,7 +36,8 @@ impl Splitter {
         let head = text.head().trim_start();
         let (first, others) = head.split_once('\n').unwrap_or((head, ""));
         let opens_record = |line: &str| line.starts_with('{') && !line.trim_end().ends_with(',');
-        let by_lines = !head.starts_with('[')
+        let has_word_lists = first.starts_with("[\"") && others.trim_start().starts_with('[');
+        let by_lines = (has_word_lists || !head.starts_with('['))
             && match serde_json::from_str::<IgnoredAny>(first) {
                 Ok(_) => true,
                 // A line longer than the head, or a broken line before sound ones.
@@ -99,7 +100,7 @@ impl Splitter {
     }
 
     fn fault(&self, error: &serde_json::Error) -> Error {
-        super::record::syntax_error(error, &self.text.path, self.line)
+        super::value::syntax_error(error, &self.text.path, self.line)
     }
 
     fn cut_block(&mut self, rest: String, places: Vec<Range<usize>>) -> Block {

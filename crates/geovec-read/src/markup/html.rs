@@ -86,8 +86,8 @@ fn innermost(tree: &Tree) -> Option<&str> {
 }
 
 fn is_void(name: &str) -> bool {
-    const VOID: &str = "area base br col embed hr img input link meta param source track wbr";
-    name.len() <= 6 && VOID.split(' ').any(|void| void == name)
+    matches!(name, "area" | "base" | "br" | "col" | "embed" | "hr" | "img" | "input" | "link")
+        || matches!(name, "meta" | "param" | "source" | "track" | "wbr")
 }
 
 fn open(tree: &mut Tree, name: &str) {

@@ -13,7 +13,7 @@ use pulldown_cmark::{Options, Parser};
 
 use crate::decode::Text;
 use crate::file::{Item, Items};
-use crate::{Document, Error, ErrorKind, Format};
+use crate::{Document, Error, ErrorKind, Format, ReadOptions};
 
 /// The prose of a page or an article, and what it says of itself.
 struct Extract {
@@ -21,7 +21,7 @@ struct Extract {
     fields: Vec<(&'static str, String)>,
 }
 
-pub(crate) fn read(text: Text, format: Format) -> Result<Items, Error> {
+pub(crate) fn read(text: Text, format: Format, options: &ReadOptions) -> Result<Items, Error> {
     let path = text.path.clone();
     let source = text.into_string()?;
     let extracts = match format {
@@ -41,11 +41,14 @@ pub(crate) fn read(text: Text, format: Format) -> Result<Items, Error> {
         }
         _ => vec![web_page::extract(&html::parse(&source))],
     };
+    let id_field = options.id_field.clone();
     let alone = extracts.len() == 1;
     Ok(Box::new(extracts.into_iter().zip(1..).map(move |(extract, number)| {
         let mut document = Document::new(&path, 1, extract.text);
         let fields = extract.fields.into_iter().filter(|(_, value)| !value.is_empty());
         document.fields = fields.map(|(name, value)| (name.to_owned(), value)).collect();
+        let id = id_field.as_deref().and_then(|name| document.field(name));
+        document.id = id.unwrap_or_default().to_owned();
         if alone { Item::Prose(document) } else { Item::Record(document, number) }
     })))
 }

@@ -107,7 +107,9 @@ impl<'a> Node<'a> {
     }
 
     pub(super) fn attribute(self, name: &str) -> Option<&'a str> {
-        let mut parts = self.data().split('\0');
+        let (data, mut start) = (self.data(), 0);
+        let mut parts = memchr::memchr_iter(0, data.as_bytes())
+            .map(|end| &data[std::mem::replace(&mut start, end + 1)..end]);
         std::iter::from_fn(|| parts.next().zip(parts.next()))
             .find_map(|(key, value)| (key == name).then_some(value))
     }

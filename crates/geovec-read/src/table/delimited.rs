@@ -1,5 +1,7 @@
 //! The rows of CSV and TSV.
 
+use std::cmp::Reverse;
+
 use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
 use csv_nose::{Quote, Sniffer};
 
@@ -33,15 +35,15 @@ pub(super) fn open(text: Text, options: &ReadOptions, expected: &[&str]) -> Sour
 /// The delimiter that stands between the `expected` names of the header, if one does. This is surer
 /// than statistics where cells hold long prose.
 fn beside_names(head: &str, expected: &[&str], usual: u8) -> Option<u8> {
-    let lines = || head.lines().take(header::CANDIDATES);
     let is_expected =
         |cell: &&str| expected.iter().any(|name| same_name(cell.trim().trim_matches('"'), name));
-    let names = |delimiter: &u8| {
-        lines().map(|line| line.split(char::from(*delimiter)).filter(is_expected).count()).max()
+    let most_names_soonest = |delimiter: &u8| {
+        let names = |line: &str| line.split(char::from(*delimiter)).filter(is_expected).count();
+        head.lines().map(names).zip((0..header::CANDIDATES).map(Reverse)).max()
     };
     // A lone name shows under any delimiter, and then the last here wins.
-    let best = DELIMITERS.into_iter().chain([usual]).max_by_key(names)?;
-    (names(&best) > Some(0)).then_some(best)
+    let best = DELIMITERS.into_iter().chain([usual]).max_by_key(most_names_soonest)?;
+    (most_names_soonest(&best)?.0 > 0).then_some(best)
 }
 
 /// The one place where a dialect is guessed.
@@ -102,7 +104,42 @@ impl Rows {
     }
 
     /// Adds a cell to the row, and tells whether it is the last.
-    fn read_cell(&mut self) -> Result<bool, Error> {
+    fn read_cell(&mut self, first: u8) -> Result<bool, Error> {
+        if first != b'"' {
+            return self.read_bare_cell();
+        }
+        // Most quoted cells hold no quote, and finding their end is many times faster than parsing.
+        let inside = &self.buffer[self.at + 1..];
+        if let Some(end) = memchr::memchr(b'"', inside.as_bytes())
+            && let Some(&after) = inside.as_bytes().get(end + 1)
+            && (after == self.delimiter || after == b'\n')
+        {
+            self.row.push(&inside[..end]);
+            self.line += count_lines(&inside[..end]);
+            self.at += end + 3;
+            return Ok(after == b'\n');
+        }
+        self.parse_quoted_cell()
+    }
+
+    fn read_bare_cell(&mut self) -> Result<bool, Error> {
+        let mut searched = 0;
+        loop {
+            let rest = &self.buffer[self.at..];
+            let found = memchr::memchr2(self.delimiter, b'\n', &rest.as_bytes()[searched..]);
+            if let Some(end) = found.map(|found| searched + found) {
+                self.row.push(&rest[..end]);
+                self.at += end + 1;
+                return Ok(rest.as_bytes()[end] == b'\n');
+            }
+            searched = rest.len();
+            if !self.refill()? {
+                return Ok(true);
+            }
+        }
+    }
+
+    fn parse_quoted_cell(&mut self) -> Result<bool, Error> {
         let (mut read, mut written) = (0, 0);
         let is_last = loop {
             if self.at + read == self.buffer.len() && !self.refill()? {
@@ -120,19 +157,17 @@ impl Rows {
         };
         let written_as = self.buffer[self.at..self.at + read - 1].trim_end();
         self.at += read;
-        let mut cell = written_as;
-        if written_as.starts_with('"') {
-            // The parser forgives a stray quote, and would join rows or cells without a word.
-            let unquoted = str::from_utf8(&self.unquoted[..written]).unwrap_or_default();
-            let quotes = |text: &str| memchr::memchr_iter(b'"', text.as_bytes()).count();
-            if written_as.ends_with('"') && quotes(written_as) == 2 * quotes(unquoted) + 2 {
-                cell = unquoted;
-                self.line += count_lines(cell);
-            } else if unquoted.contains(['\n', char::from(self.delimiter)]) {
-                return Err(self.open_quote());
-            }
+        // The parser forgives a stray quote, and would join rows or cells without a word.
+        let unquoted = str::from_utf8(&self.unquoted[..written]).unwrap_or_default();
+        let quotes = |text: &str| memchr::memchr_iter(b'"', text.as_bytes()).count();
+        if written_as.ends_with('"') && quotes(written_as) == 2 * quotes(unquoted) + 2 {
+            self.row.push(unquoted);
+            self.line += count_lines(unquoted);
+        } else if unquoted.contains(['\n', char::from(self.delimiter)]) {
+            return Err(self.open_quote());
+        } else {
+            self.row.push(written_as);
         }
-        self.row.push(cell);
         Ok(is_last)
     }
 
@@ -145,9 +180,7 @@ impl Rows {
     fn read_row(&mut self) -> Result<Option<Cells>, Error> {
         self.row.clear(self.line);
         while let Some(first) = self.first_byte()? {
-            let is_blank_line = first == b'\n' && self.row.len() == 0;
-            self.at += usize::from(is_blank_line);
-            if is_blank_line || self.read_cell()? {
+            if self.read_cell(first)? {
                 self.line += 1;
                 if !self.row.is_blank() {
                     return Ok(Some(self.row.clone()));

@@ -20,7 +20,8 @@ pub(crate) fn sheet_documents(
     path: &Arc<std::path::Path>,
     context: &Arc<Context>,
 ) -> Result<Items, Error> {
-    documents(super::sheet::open(archive, path, &context.options)?, context)
+    let Context { options, monitor, .. } = &**context;
+    documents(super::sheet::open(archive, path, options, &expected(options), monitor)?, context)
 }
 
 fn expected(options: &ReadOptions) -> Vec<&str> {

@@ -1,4 +1,4 @@
-//! Tells the header from the titles and notes above it.
+//! Tells the header and the data from titles, units and totals.
 
 use super::number;
 use super::row::Cells;
@@ -38,7 +38,7 @@ pub(super) fn find(rows: &[Cells], expected: &[&str]) -> Option<usize> {
 }
 
 /// How many of the `expected` names `row` has.
-fn matches(row: &Cells, expected: &[&str]) -> usize {
+pub(super) fn matches(row: &Cells, expected: &[&str]) -> usize {
     expected.iter().filter(|name| row.iter().any(|cell| same_name(cell, name))).count()
 }
 
@@ -46,7 +46,6 @@ fn matches(row: &Cells, expected: &[&str]) -> usize {
 /// above columns of numbers.
 pub(super) fn starts_with_units(rows: &[Cells]) -> bool {
     let Some((first, others)) = rows.split_first() else { return false };
-    let is_number = |cell: &str| ['.', ','].iter().any(|&mark| number::parse(cell, mark).is_some());
     let is_unit = |(column, cell): (usize, &str)| {
         let below = || others.iter().map(|row| row.get(column)).filter(|cell| !cell.is_empty());
         cell.len() <= 16
@@ -55,6 +54,22 @@ pub(super) fn starts_with_units(rows: &[Cells]) -> bool {
             && 2 * below().filter(|cell| is_number(cell)).count() > below().count()
     };
     first.len() > 1 && first.iter().enumerate().filter(|(_, cell)| !cell.is_empty()).all(is_unit)
+}
+
+/// Whether a last `row` is a word for the total and then numbers. In a full row the word is data.
+pub(super) fn is_totals(row: &Cells, columns: usize) -> bool {
+    let filled = || row.iter().filter(|cell| !cell.is_empty());
+    let is_word = |cell: &str| {
+        let cell = cell.trim_end_matches(':');
+        ["total", "totals", "sum", "grand total"].iter().any(|word| word.eq_ignore_ascii_case(cell))
+    };
+    filled().next().is_some_and(is_word)
+        && (2..columns).contains(&filled().count())
+        && filled().skip(1).all(is_number)
+}
+
+fn is_number(cell: &str) -> bool {
+    ['.', ','].into_iter().any(|mark| number::parse(cell, mark).is_some())
 }
 
 fn median(mut counts: Vec<usize>) -> usize {

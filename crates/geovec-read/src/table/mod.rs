@@ -8,6 +8,7 @@ mod row;
 #[cfg(feature = "xlsx")]
 mod sheet;
 
+use std::iter::Peekable;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -26,18 +27,20 @@ use crate::{Error, ErrorKind, Format, Monitor, ReadOptions, fields};
 /// How many rows are looked at to find the header and the decimal mark.
 const SAMPLED_ROWS: usize = 1000;
 
+type Rows = Box<dyn Iterator<Item = Result<Cells, Error>> + Send>;
+
 /// The rows of a file that are not empty, and the delimiter if it has one.
 struct Source {
     path: Arc<Path>,
-    rows: Box<dyn Iterator<Item = Result<Cells, Error>> + Send>,
+    rows: Rows,
     delimiter: Option<u8>,
 }
 
 /// A CSV, TSV or xlsx file, as an iterator over the rows below its header.
 ///
 /// Delimiter, encoding, decimal mark and header are found from the content. Cells are trimmed;
-/// empty rows and repeats of the header are passed over. A row with too many cells is an error of
-/// its own, after which the iterator goes on.
+/// empty rows, repeats of the header and a last row of totals are passed over. A row with too many
+/// cells is an error of its own, after which the iterator goes on.
 ///
 /// ```
 /// use geovec_read::{ReadOptions, Table};
@@ -60,7 +63,8 @@ pub struct Table {
     titles: Vec<Row>,
     units: Option<Row>,
     header_line: Option<u64>,
-    source: Source,
+    rows: Peekable<Rows>,
+    delimiter: Option<u8>,
     monitor: Monitor,
 }
 
@@ -128,11 +132,19 @@ impl Table {
             columns: header.iter().flat_map(Cells::iter).map(str::to_owned).collect(),
             decimal: DecimalMark::choose(options.decimal, source.delimiter, &sample),
         });
-        source.rows = Box::new(sample.into_iter().map(Ok).chain(fault).chain(source.rows));
+        let rows: Rows = Box::new(sample.into_iter().map(Ok).chain(fault).chain(source.rows));
         let row = |cells| Row { cells, layout: layout.clone() };
         let (titles, units) = (above.into_iter().map(row).collect(), units.map(row));
         let header_line = header.map(|header| header.line);
-        Ok(Self { layout, titles, units, header_line, source, monitor })
+        Ok(Self {
+            layout,
+            titles,
+            units,
+            header_line,
+            rows: rows.peekable(),
+            delimiter: source.delimiter,
+            monitor,
+        })
     }
 
     /// The names in the header, as they are written. A column may have an empty name.
@@ -184,16 +196,18 @@ impl Iterator for Table {
     fn next(&mut self) -> Option<Self::Item> {
         let columns = &self.layout.columns;
         loop {
-            let cells = match self.source.rows.next()? {
+            let cells = match self.rows.next()? {
                 Ok(cells) => cells,
                 Err(error) => return Some(Err(error)),
             };
-            if columns.len() > 1 && cells.iter().eq(columns) {
+            if (columns.len() > 1 && cells.iter().eq(columns))
+                || (header::is_totals(&cells, columns.len()) && self.rows.peek().is_none())
+            {
                 self.monitor.edit().title_rows += 1;
                 continue;
             }
             let (found, expected) = (cells.extent(), columns.len());
-            return Some(match self.source.delimiter.map(char::from) {
+            return Some(match self.delimiter.map(char::from) {
                 Some(delimiter) if expected > 0 && found > expected => {
                     let kind = ErrorKind::TooManyCells { found, expected, delimiter };
                     Err(kind.at(&self.layout.path, cells.line))
@@ -219,7 +233,7 @@ fn open_source(
         let path = bytes.path.clone();
         let archive = crate::archive::Archive::open(bytes)?;
         if archive.is_workbook() {
-            return sheet::open(archive, &path, options);
+            return sheet::open(archive, &path, options, expected, monitor);
         }
         bytes = archive.only_file()?;
     }

@@ -22,12 +22,14 @@ pub(super) struct Cells {
 
 impl Cells {
     pub(super) fn push(&mut self, cell: &str) {
-        let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}');
-        let cell = cell.trim_matches(is_padding);
-        if cell.is_ascii() {
+        // Most cells need no more than a look at their ends.
+        let bytes = cell.as_bytes();
+        let is_plain = |end: Option<&u8>| end.is_none_or(u8::is_ascii_graphic);
+        if is_plain(bytes.first()) && is_plain(bytes.last()) && cell.is_ascii() {
             self.text.push_str(cell);
         } else {
-            self.text.push_str(&cell.replace('\u{a0}', " "));
+            let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}');
+            self.text.push_str(&cell.trim_matches(is_padding).replace('\u{a0}', " "));
         }
         self.ends.push(self.text.len());
     }

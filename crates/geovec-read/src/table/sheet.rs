@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 
-use super::Source;
 use super::row::Cells;
+use super::{Source, header};
 use crate::archive::{Archive, Seekable};
-use crate::{Error, ErrorKind, ReadOptions, fields, guard, limits};
+use crate::{Error, ErrorKind, Monitor, ReadOptions, fields, guard, limits};
 
 type Workbook = Xlsx<BufReader<Box<dyn Seekable>>>;
 
@@ -20,11 +20,13 @@ pub(super) fn open(
     archive: Archive,
     path: &Arc<Path>,
     options: &ReadOptions,
+    expected: &[&str],
+    monitor: &Monitor,
 ) -> Result<Source, Error> {
     let read = || {
         let mut workbook =
             Xlsx::new(BufReader::new(archive.into_checked_bytes()?)).map_err(broken)?;
-        let sheet = choose(&mut workbook, options.sheet.as_deref())?;
+        let sheet = choose(&mut workbook, options.sheet.as_deref(), expected, monitor)?;
         sheet.map_or(Ok(Vec::new()), |sheet| rows(&mut workbook, &sheet, usize::MAX))
     };
     let rows = guard::catch("xlsx", read).map_err(|kind| kind.in_file(path))?;
@@ -35,8 +37,13 @@ fn broken(error: XlsxError) -> ErrorKind {
     ErrorKind::malformed("xlsx", error)
 }
 
-/// The sheet that is `wanted`, or else the only visible one with data.
-fn choose(workbook: &mut Workbook, wanted: Option<&str>) -> Result<Option<String>, ErrorKind> {
+/// The sheet that is `wanted`, or else the only visible one with data, or with an `expected` column.
+fn choose(
+    workbook: &mut Workbook,
+    wanted: Option<&str>,
+    expected: &[&str],
+    monitor: &Monitor,
+) -> Result<Option<String>, ErrorKind> {
     let names = workbook.sheet_names();
     if let Some(wanted) = wanted {
         let number = || wanted.parse::<usize>().ok()?.checked_sub(1);
@@ -44,14 +51,23 @@ fn choose(workbook: &mut Workbook, wanted: Option<&str>) -> Result<Option<String
             fields::find(&names, wanted)?.or_else(number).and_then(|n| names.get(n).cloned());
         return name.map(Some).ok_or(ErrorKind::UnclearSheet(names));
     }
-    let mut filled = Vec::new();
+    let (mut filled, mut fitting) = (Vec::new(), Vec::new());
     for sheet in workbook.sheets_metadata().to_vec() {
-        let is_shown = sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible;
-        if is_shown && !rows(workbook, &sheet.name, 1)?.is_empty() {
-            filled.push(sheet.name);
+        if sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible {
+            let top = rows(workbook, &sheet.name, header::CANDIDATES)?;
+            let fits = top.iter().any(|row| header::matches(row, expected) > 0);
+            fitting.extend(fits.then(|| sheet.name.clone()));
+            filled.extend((!top.is_empty()).then_some(sheet.name));
         }
     }
-    if filled.len() > 1 { Err(ErrorKind::UnclearSheet(filled)) } else { Ok(filled.pop()) }
+    match (filled.len(), fitting.len()) {
+        (0 | 1, _) => Ok(filled.pop()),
+        (sheets, 1) => {
+            monitor.edit().other_sheets += sheets as u64 - 1;
+            Ok(fitting.pop())
+        }
+        _ => Err(ErrorKind::UnclearSheet(filled)),
+    }
 }
 
 /// Reads cell by cell: as a range, one far cell would cost the memory of all between.

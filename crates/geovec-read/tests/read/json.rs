@@ -30,6 +30,20 @@ fn fields_are_kept_and_can_be_joined() {
 }
 
 #[test]
+fn lists_of_words_are_documents() {
+    for content in ["[\"red\", \"clay\"]\n[\"sand\"]\n", "[[\"red\", \"clay\"],\n[\"sand\"]]"] {
+        assert_eq!(texts("a.json", content), ["red clay", "sand"]);
+    }
+}
+
+#[test]
+fn a_note_beside_the_records_is_not_taken_for_the_text() {
+    let content = r#"{"description": "My data", "items": [{"text": "a"}]}"#;
+    assert_refused("a.json", content, "name one of \"description\", \"text\" with --text-field");
+    assert_eq!(read_with("a.json", content, text_fields(&["text"])).unwrap()[0].text, "a");
+}
+
+#[test]
 fn faults_name_their_line_and_cause() {
     assert_refused("a.jsonl", "{\"text\": \"a\"}\n\n{\"text\": }", "line 3: not valid JSON");
     assert_refused("a.jsonl", "{\"text\": \"a\"}\n{\"b\": 1}", "line 2: no field \"text\"");

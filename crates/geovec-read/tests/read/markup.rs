@@ -54,6 +54,8 @@ fn jats_gives_title_abstract_and_body_and_keeps_chemistry() {
     let document = read("a.nxml", JATS).remove(0);
     assert_eq!(document.text, "Peat\n\nBogs emit δ.\n\nGas\n\nMuch CO2, as shows (Fig. 1).");
     assert_eq!(document.field("doi"), Some("10.1/x"));
+    let options = ReadOptions { id_field: Some("doi".into()), ..ReadOptions::default() };
+    assert_eq!(read_with("a.xml", JATS, options).unwrap()[0].id, "10.1/x");
     let set = texts("a.xml", format!("<pmc-articleset>{JATS}{JATS}</pmc-articleset>"));
     assert_eq!(set, [document.text.as_str(); 2]);
 }

@@ -36,7 +36,7 @@ fn the_text_layer_is_read() {
 #[test]
 fn a_scan_a_panic_a_loop_and_a_stump_are_errors() {
     assert_refused("a.pdf", pdf("0 0 m 9 9 l S"), "no text layer");
-    assert_refused("a.pdf", pdf("BT /Absent 10 Tf (a) Tj ET"), "the parser gave up");
+    assert_refused("a.pdf", pdf("BT /Absent 10 Tf (a) Tj ET"), "the PDF parser gave up");
     assert_refused("a.pdf", pdf("/X Do"), "forms are nested deeper");
     assert_refused("a.pdf", pdf("").replace("Parent 2", "Parent 3"), "groups of pages");
     assert_refused("a.pdf", &pdf("")[..30], "not valid PDF");

@@ -31,7 +31,7 @@ fn a_table_as_people_save_it_equals_the_clean_one() {
     let mut saved: Vec<Vec<u8>> = [
         clean,
         "Logs, Namoi;;\n;;\nbore_id;DEPTH;description\nA;1,5;grès, red\n\nB;1.200,0;6\" clay\n;;\n",
-        "sep=:\nBoreID:Depth:Description\nA:1.5:grès, red\nB:1 200:6\" clay",
+        "sep=:\nBoreID:Depth:Description\nA:1.5:grès, red\nB:1 200:6\" clay\nTotal:1201.5:",
         "Bore ID , Depth , Description\n A , 1.5 , \"grès, red\" \nB, \"1,200\", 6\" clay,,\n",
         "BoreID|Depth|Description\n|(m)|\nA|1.5|grès, red\nBoreID|Depth|Description\nB|1.2e3|6\" clay",
     ]
@@ -95,6 +95,7 @@ fn rows_are_documents() {
         texts("a.csv", "text\nred; wet; soft\ngrey; dry; hard"),
         ["red; wet; soft", "grey; dry; hard"]
     );
+    assert_eq!(texts("a.csv", "text,count\nsand,2\ntotal,5"), ["sand", "total"]);
     assert_refused("a.csv", "a,b\nc,d", "name one of \"a\", \"b\" with --text-field");
     assert_eq!(read_with("a.txt", "a\tb\nc\td", text_fields(&["b"])).unwrap()[0].text, "d");
     assert_eq!(read_with("a.csv", "id,text\n1,a,b\n2,c", skipping()).unwrap()[0].text, "c");
@@ -154,7 +155,9 @@ fn a_sheet_equals_the_csv_and_a_choice_of_sheets_needs_the_option() {
     assert_eq!(texts("a.xlsx", one), ["grès, red", "6\" clay"]);
 
     let two = workbook(&[("Notes", notes), ("Data", &data)]);
-    assert_refused("a.xlsx", &two, "name one of the sheets \"Notes\", \"Data\" with --sheet");
+    assert_eq!(logs(two).unwrap(), wanted());
+    let two = workbook(&[("Old", &rows[1]), ("Data", &data)]);
+    assert_refused("a.xlsx", &two, "name one of the sheets \"Old\", \"Data\" with --sheet");
     for sheet in ["data", "2"] {
         let options = ReadOptions { sheet: Some(sheet.into()), ..ReadOptions::default() };
         assert_eq!(logs_with(&two, &options).unwrap(), wanted());
