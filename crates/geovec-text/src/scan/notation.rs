@@ -1,0 +1,144 @@
+//! Notation that spans words or depends on its neighbours: colours, pH, and symbols that spell words.
+
+use std::ops::Range;
+
+use crate::tokens::Tokens;
+use crate::words::WordRules;
+use crate::words::symbols::{horizon_parts, is_element, is_hue, split_number};
+
+use super::sentence_end::starts_sentence;
+
+/// The letters of a hue that are safe to join to a number before a space: 7.5 YR.
+const SPACED_HUES: [&str; 4] = ["YR", "GY", "Y", "R"];
+
+pub(super) fn may_start_with(word: &str, rules: &WordRules) -> bool {
+    is_hue(word)
+        || SPACED_HUES.contains(&word)
+        || is_ph(word)
+        || word == "No"
+        || rules.is_ambiguous(word)
+        || unspaced_hue(word).is_some()
+}
+
+/// Writes the terms of the notation that starts with `word`, if any does, and returns its end.
+pub(super) fn read(
+    text: &str,
+    word: Range<usize>,
+    rules: &WordRules,
+    tokens: &mut Tokens,
+) -> Option<usize> {
+    let (before, after) = (&text[..word.start], &text[word.end..]);
+    let spelling = &text[word.clone()];
+    if let Some((colour, rest)) = colour(before, spelling, &text[word.start..]) {
+        tokens.push(&colour);
+        return Some(text.len() - rest.len());
+    }
+    if is_ph(spelling)
+        && let Some((class, rest)) = ph_class(after)
+    {
+        tokens.push("pH");
+        tokens.push(&class);
+        return Some(text.len() - rest.len());
+    }
+    if spelling == "No"
+        && after.strip_prefix('.').is_some_and(|rest| !split_number(skip_space(rest)).0.is_empty())
+    {
+        return Some(word.end);
+    }
+    if rules.is_ambiguous(spelling) && is_symbol_here(before, spelling, after) {
+        tokens.push(&rules.symbol(spelling)?);
+        return Some(word.end);
+    }
+    None
+}
+
+/// Skips the white space of a wrapped line, but no more.
+fn skip_space(text: &str) -> &str {
+    &text[text.bytes().take(16).take_while(u8::is_ascii_whitespace).count()..]
+}
+
+fn is_ph(word: &str) -> bool {
+    word.get(..2).is_some_and(|letters| letters.eq_ignore_ascii_case("ph")) && word.len() == 2
+}
+
+/// The hue in 10YR5, which is how 10YR5/3 starts.
+fn unspaced_hue(word: &str) -> Option<&str> {
+    Some(word.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')).filter(|hue| is_hue(hue))
+}
+
+/// `10YR_5/3` or `N_4/0`, or a hue alone, and the text after it. `text` starts with `word`.
+fn colour<'a>(before: &str, word: &str, text: &'a str) -> Option<(String, &'a str)> {
+    let (mut term, rest) = if let Some(hue) = unspaced_hue(word) {
+        (hue.to_owned(), &text[hue.len()..])
+    } else if word == "N" {
+        (word.to_owned(), &text[1..])
+    } else if SPACED_HUES.contains(&word) {
+        let before = before.strip_suffix(' ')?;
+        let digits =
+            before.bytes().rev().take(4).take_while(|&b| b.is_ascii_digit() || b == b'.').count();
+        let hue = [&before[before.len() - digits..], word].concat();
+        (Some(hue).filter(|hue| is_hue(hue))?, &text[word.len()..])
+    } else {
+        return None;
+    };
+    let (value, slash) = split_number(skip_space(rest));
+    match slash.strip_prefix('/').map(split_number) {
+        // N 1/2 is half of a land section; a neutral colour has no chroma.
+        Some((chroma, rest))
+            if (1..=3).contains(&value.len())
+                && chroma.len() <= 3
+                && (word != "N" || ["", "0"].contains(&chroma)) =>
+        {
+            term.extend(["_", value, "/", if chroma.is_empty() { "0" } else { chroma }]);
+            Some((term, rest))
+        }
+        _ => (term.len() > 1
+            && (word.len() > 1 || word == "Y")
+            && rest.len() + word.len() == text.len())
+        .then_some((term, rest)),
+    }
+}
+
+/// The half unit that holds the value after "pH", as `pH_6.5`, and the text after the value.
+fn ph_class(after: &str) -> Option<(String, &str)> {
+    let after = skip_space(after);
+    let joint = ["=", ":", "of ", "is "].iter().find_map(|joint| after.strip_prefix(joint));
+    let (number, rest) = split_number(joint.map_or(after, skip_space));
+    // pH 1:1 names the ratio of soil to water.
+    let is_ratio = rest.strip_prefix(':').is_some_and(|rest| !split_number(rest).0.is_empty());
+    let value = number.parse::<f32>().ok().filter(|&value| value <= 14.0 && !is_ratio)?;
+    let halves = (2.0 * value) as u8;
+    Some((format!("pH_{}.{}", halves / 2, halves % 2 * 5), rest))
+}
+
+/// Whether a word such as As, By, A or K is an element or a horizon in this place.
+fn is_symbol_here(before: &str, word: &str, after: &str) -> bool {
+    let next = skip_space(after);
+    let depth_follows = next.starts_with('-')
+        && !split_number(skip_space(next.trim_start_matches('-'))).0.is_empty();
+    if horizon_parts(word).is_some()
+        && (depth_follows || after.starts_with("--") || next.starts_with("horizon"))
+    {
+        return true;
+    }
+    let previous = before.bytes().rev().take(16).find(|&b| b != b' ');
+    // An initial, as in J. W. Powell, unless a sentence clearly starts after it.
+    if previous == Some(b'.') && word.len() == 1 && after.starts_with('.') {
+        return false;
+    }
+    if word.len() == 1
+        && let Some(rest) = after.strip_prefix('.')
+    {
+        return word != "I" && (skip_space(rest).is_empty() || starts_sentence(skip_space(rest)));
+    }
+    let inside_sentence = previous.is_some_and(|b| b.is_ascii_lowercase() || b",/".contains(&b));
+    let in_title = next.as_bytes().first_chunk().is_some_and(|[a, b, c]| {
+        a.is_ascii_uppercase() && b.is_ascii_alphabetic() && c.is_ascii_alphabetic()
+    });
+    match word {
+        "I" | "At" | "Am" => false,
+        "A" => inside_sentence && !in_title,
+        _ if word.len() == 1 => true,
+        _ => is_element(word) && inside_sentence && !in_title,
+    }
+}
