@@ -135,6 +135,28 @@ impl Embeddings {
         self.vectors.get(id.index() * self.dim..(id.index() + 1) * self.dim)
     }
 
+    /// The vectors of a range of ids, row after row. Of an opened file, only they are read.
+    pub fn rows(&self, ids: Range<usize>) -> Result<&[f32]> {
+        if ids.start > ids.end || ids.end > self.len() {
+            let id = u32::try_from(ids.end.max(ids.start) - 1).unwrap_or(u32::MAX);
+            return Err(Error::UnknownId { id, words: self.len() });
+        }
+        self.vectors.get(ids.start * self.dim..ids.end * self.dim)
+    }
+
+    /// A model of the first `words` words, or of all if there are no more.
+    pub fn truncated(&self, words: usize) -> Result<Self> {
+        if words >= self.len() {
+            return Ok(self.clone());
+        }
+        let mut vocabulary = Vocabulary::default();
+        for (word, &count) in self.vocabulary.words().zip(self.vocabulary.counts()).take(words) {
+            vocabulary.push(word, count)?;
+        }
+        let model = Self::new(vocabulary, self.dim, self.rows(0..words)?.to_vec())?;
+        Ok(Self { metadata: self.metadata.clone(), ..model })
+    }
+
     /// All vectors, row after row.
     pub fn values(&self) -> Result<&[f32]> {
         self.vectors.get(0..self.len() * self.dim)

@@ -2,6 +2,8 @@
 //! NEON.
 
 mod level;
+mod product;
 pub mod training;
 
 pub use level::SimdLevel;
+pub use product::{dot, dot_products};

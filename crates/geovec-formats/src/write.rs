@@ -1,0 +1,106 @@
+use std::path::{Path, PathBuf};
+
+use geovec_core::{Embeddings, OutputFile, WordId, map_in_order};
+
+use crate::{Error, Format, Result};
+
+/// Rows are laid out in parallel, in stretches of about this many numbers.
+const NUMBERS_AT_ONCE: usize = 1 << 15;
+/// The longest `f32` in text, with the space before it.
+const NUMBER_BYTES: usize = 17;
+const NPY_ALIGNMENT: usize = 64;
+
+/// Writes `model` to `path`. If that fails, an earlier file of that name stays whole.
+///
+/// Every format reads back to the same words and the same bits; a word that would not is an error.
+/// [`Format::Npy`] also writes the words, one a line, to [`word_list_path`].
+pub fn write(model: &Embeddings, format: Format, path: impl AsRef<Path>) -> Result<()> {
+    let path = path.as_ref();
+    check_words(model, format, path)?;
+    let mut output = OutputFile::create(path)?;
+    let header = format!("{} {}\n", model.len(), model.dim());
+    match format {
+        Format::Native => return Ok(model.write(output)?),
+        Format::Word2vec => write_rows(model, &header, put_text, &mut output)?,
+        Format::Word2vecBinary => write_rows(model, &header, put_binary, &mut output)?,
+        Format::Glove => write_rows(model, "", put_text, &mut output)?,
+        Format::Npy => write_npy(model, &mut output)?,
+        Format::Hdf5 => return Err(Error::ReadOnlyFormat { path: path.to_owned(), format }),
+    }
+    Ok(output.commit()?)
+}
+
+/// Where the words of a NumPy matrix are kept: `rocks.words.txt` for `rocks.npy`.
+pub fn word_list_path(matrix: impl AsRef<Path>) -> PathBuf {
+    matrix.as_ref().with_extension("words.txt")
+}
+
+fn check_words(model: &Embeddings, format: Format, path: &Path) -> Result<()> {
+    if matches!(format, Format::Native | Format::Hdf5) {
+        return Ok(());
+    }
+    for word in model.vocabulary().words() {
+        let fault = match word.bytes().find(|byte| matches!(byte, b'\n' | b'\r' | b'\t' | b' ')) {
+            _ if word.is_empty() => "is empty",
+            _ if word.contains(['\n', '\r']) => "holds a line break",
+            Some(_) if format != Format::Npy => "holds a space or a tab",
+            _ => continue,
+        };
+        let (path, word) = (path.to_owned(), word.to_owned());
+        return Err(Error::UnwritableWord { path, format, word, fault });
+    }
+    Ok(())
+}
+
+fn write_rows(
+    model: &Embeddings,
+    header: &str,
+    put_vector: fn(&[f32], &mut Vec<u8>),
+    output: &mut OutputFile,
+) -> geovec_core::Result<()> {
+    output.put(header.as_bytes())?;
+    let rows_at_once = NUMBERS_AT_ONCE.div_ceil(model.dim());
+    let lay_out = |first: usize| {
+        let values = model.rows(first..model.len().min(first + rows_at_once))?;
+        let mut bytes = Vec::with_capacity(values.len() * NUMBER_BYTES);
+        for (row, vector) in (first as u32..).zip(values.chunks(model.dim())) {
+            bytes.extend_from_slice(model.vocabulary().word(WordId(row)).as_bytes());
+            put_vector(vector, &mut bytes);
+            bytes.push(b'\n');
+        }
+        Ok(bytes)
+    };
+    let stretches = (0..model.len()).step_by(rows_at_once).map(Ok);
+    map_in_order(stretches, lay_out, |bytes| output.put(&bytes))
+}
+
+/// Each number in the fewest digits that read back to the same bits.
+fn put_text(vector: &[f32], bytes: &mut Vec<u8>) {
+    let mut digits = zmij::Buffer::new();
+    for &value in vector {
+        bytes.push(b' ');
+        bytes.extend_from_slice(digits.format_finite(value).as_bytes());
+    }
+}
+
+fn put_binary(vector: &[f32], bytes: &mut Vec<u8>) {
+    bytes.push(b' ');
+    bytes.extend_from_slice(bytemuck::cast_slice(vector));
+}
+
+fn write_npy(model: &Embeddings, output: &mut OutputFile) -> geovec_core::Result<()> {
+    let mut list = OutputFile::create(word_list_path(output.path()))?;
+    for word in model.vocabulary().words() {
+        list.put(word.as_bytes())?;
+        list.put(b"\n")?;
+    }
+    let (words, dim) = (model.len(), model.dim());
+    let header = format!("{{'descr': '<f4', 'fortran_order': False, 'shape': ({words}, {dim}), }}");
+    let start = b"\x93NUMPY\x01\x00";
+    let width = (start.len() + 3 + header.len()).next_multiple_of(NPY_ALIGNMENT) - start.len() - 3;
+    output.put(start)?;
+    output.put(&(width as u16 + 1).to_le_bytes())?;
+    output.put(format!("{header:width$}\n").as_bytes())?;
+    output.put(bytemuck::cast_slice(model.values()?))?;
+    list.commit()
+}
