@@ -23,6 +23,8 @@ mod mend;
 mod phrases;
 mod pipeline;
 mod pretokenized;
+#[cfg(test)]
+mod properties;
 mod query;
 mod saved;
 mod scan;

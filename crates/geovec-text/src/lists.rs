@@ -1,48 +1,70 @@
-//! The frozen word lists. They are searched where they lie in the program, so start-up builds nothing.
+//! The frozen word lists.
 
-use std::cmp::Ordering;
+use std::hash::BuildHasher;
+use std::sync::OnceLock;
+
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
 
 /// The notice that must accompany every copy of the WordNet 3.0 word lists in this crate.
 pub const WORDNET_NOTICE: &str = include_str!("../data/LICENSE-WORDNET");
 
-/// Lines in byte order, each a word and perhaps a space and a value.
-pub(crate) struct SortedList(&'static str);
+/// Lines that each hold a word and perhaps a space and a value.
+pub(crate) struct WordList {
+    text: &'static str,
+    /// Where each word starts and ends. It is built on first use, so most queries build little.
+    index: OnceLock<HashTable<(u32, u32)>>,
+}
 
-pub(crate) static NOUNS: SortedList = SortedList(include_str!("../data/wordnet_nouns.txt"));
+pub(crate) static NOUNS: WordList = WordList::new(include_str!("../data/wordnet_nouns.txt"));
 /// Verbs that are not also nouns.
-pub(crate) static VERBS: SortedList = SortedList(include_str!("../data/wordnet_verbs.txt"));
+pub(crate) static VERBS: WordList = WordList::new(include_str!("../data/wordnet_verbs.txt"));
 /// Adjectives and adverbs that are neither nouns nor verbs.
-pub(crate) static MODIFIERS: SortedList = SortedList(include_str!("../data/wordnet_modifiers.txt"));
-pub(crate) static IRREGULAR: SortedList = SortedList(include_str!("../data/wordnet_irregular.txt"));
+pub(crate) static MODIFIERS: WordList =
+    WordList::new(include_str!("../data/wordnet_modifiers.txt"));
+pub(crate) static IRREGULAR: WordList =
+    WordList::new(include_str!("../data/wordnet_irregular.txt"));
 /// Model-labelled corrections to WordNet. A word with no value stays as it is.
-pub(crate) static CORRECTIONS: SortedList =
-    SortedList(include_str!("../data/lemma_corrections.txt"));
-pub(crate) static STOP_WORDS: SortedList = SortedList(include_str!("../data/nltk_stop_words.txt"));
+pub(crate) static CORRECTIONS: WordList =
+    WordList::new(include_str!("../data/lemma_corrections.txt"));
+pub(crate) static STOP_WORDS: WordList = WordList::new(include_str!("../data/nltk_stop_words.txt"));
 /// Model-labelled words whose full stop marks an abbreviation.
-pub(crate) static NO_BREAK_AFTER: SortedList =
-    SortedList(include_str!("../data/no_break_after.txt"));
+pub(crate) static NO_BREAK_AFTER: WordList =
+    WordList::new(include_str!("../data/no_break_after.txt"));
 /// Model-labelled abbreviations of borehole logs.
-pub(crate) static DRILLERS: SortedList = SortedList(include_str!("../data/drillers.txt"));
+pub(crate) static DRILLERS: WordList = WordList::new(include_str!("../data/drillers.txt"));
 
-impl SortedList {
+impl WordList {
+    const fn new(text: &'static str) -> Self {
+        Self { text, index: OnceLock::new() }
+    }
+
     /// The value of `word`, which is empty if its line has none.
     pub(crate) fn get(&self, word: &str) -> Option<&'static str> {
-        let bytes = self.0.as_bytes();
-        let (mut low, mut high) = (0, bytes.len());
-        while low < high {
-            let middle = low + (high - low) / 2;
-            let start =
-                bytes[low..middle].iter().rposition(|&b| b == b'\n').map_or(low, |at| low + at + 1);
-            let end =
-                bytes[middle..high].iter().position(|&b| b == b'\n').map_or(high, |at| middle + at);
-            let key = bytes[start..end].iter().take_while(|&&b| b != b' ');
-            match key.cmp(word.as_bytes()) {
-                Ordering::Less => low = end + 1,
-                Ordering::Greater => high = start,
-                Ordering::Equal => return Some(self.0[start + word.len()..end].trim_start()),
+        let word_at =
+            |&(start, end): &(u32, u32)| &self.text.as_bytes()[start as usize..end as usize];
+        let hash = |word: &[u8]| FixedState::default().hash_one(word);
+        let index = self.index.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let mut index = HashTable::with_capacity(memchr::memchr_iter(b'\n', bytes).count());
+            let mut start = 0;
+            for line_end in memchr::memchr_iter(b'\n', bytes) {
+                let end = memchr::memchr(b' ', &bytes[start..line_end])
+                    .map_or(line_end, |len| start + len);
+                let place = (start as u32, end as u32);
+                index.insert_unique(hash(word_at(&place)), place, |place| hash(word_at(place)));
+                start = line_end + 1;
             }
-        }
-        None
+            index
+        });
+        let &(_, end) =
+            index.find(hash(word.as_bytes()), |place| word_at(place) == word.as_bytes())?;
+        Some(
+            self.text[end as usize..]
+                .strip_prefix(' ')
+                .and_then(|rest| rest.lines().next())
+                .unwrap_or(""),
+        )
     }
 
     pub(crate) fn contains(&self, word: &str) -> bool {
@@ -50,7 +72,7 @@ impl SortedList {
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        self.0.lines().map(|line| line.split_once(' ').unwrap_or((line, "")))
+        self.text.lines().map(|line| line.split_once(' ').unwrap_or((line, "")))
     }
 }
 
@@ -83,4 +105,43 @@ pub(crate) fn is_english(word: &str) -> bool {
         || STOP_WORDS.contains(word)
         || IRREGULAR.contains(word)
         || ENDINGS.iter().any(inflects)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Saved models name these lists. One that changes needs a new edition in `saved.rs`.
+    #[test]
+    fn lists_are_frozen_and_every_entry_is_found() {
+        let lists = [
+            &NOUNS,
+            &VERBS,
+            &MODIFIERS,
+            &IRREGULAR,
+            &CORRECTIONS,
+            &STOP_WORDS,
+            &NO_BREAK_AFTER,
+            &DRILLERS,
+        ];
+        let fingerprints = lists.map(|list| {
+            assert!(list.entries().all(|(word, value)| list.get(word) == Some(value)));
+            assert!(!list.contains("") && !list.contains("zzzz") && !list.contains("granit"));
+            let fnv = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(16_777_619);
+            (list.entries().count(), list.text.bytes().fold(2_166_136_261, fnv))
+        });
+        assert_eq!(
+            fingerprints,
+            [
+                (55165, 0xDA89AC69),
+                (4406, 0xD65FDF6C),
+                (17906, 0x86378B6E),
+                (1945, 0x5DE3299C),
+                (279, 0x1A1581A2),
+                (198, 0xADFAD2EB),
+                (100, 0x43B41827),
+                (214, 0xBD832674)
+            ]
+        );
+    }
 }

@@ -82,8 +82,9 @@ pub(super) fn remove(editor: &mut Editor) {
                 at..at + len,
                 &inline(before, math, &text[at + len..]).unwrap_or_else(|| " ".into()),
             );
-        } else if let Some((len, replacement)) =
-            accent(rest).or_else(|| subscript(before, rest)).or_else(|| command(before, rest))
+        } else if let Some((len, replacement)) = accent(before, rest)
+            .or_else(|| subscript(before, rest))
+            .or_else(|| command(before, rest))
         {
             // The braces of {\"o} go with it.
             let braces = usize::from(before.ends_with('{') && rest[len..].starts_with('}'));
@@ -186,12 +187,19 @@ fn greek(name: &str) -> Option<char> {
 }
 
 /// `\"o` or `\v{c}` as a letter and a combining accent.
-fn accent(text: &str) -> Option<(usize, String)> {
+fn accent(before: &str, text: &str) -> Option<(usize, String)> {
     let mark = text.strip_prefix('\\')?.chars().next()?;
     let &(_, accent) = ACCENTS.iter().find(|(command, _)| *command == mark)?;
     let (len, letter) = match text.as_bytes()[2..] {
         [b'{', letter, b'}', ..] => (5, letter),
-        [letter, ..] if !mark.is_alphabetic() => (3, letter),
+        // At the start of a word, \" is more often an escaped quotation mark.
+        [letter, ..]
+            if !mark.is_alphabetic()
+                && (letter.is_ascii_uppercase() && b"AEIOU".contains(&letter)
+                    || before.ends_with(|c: char| c.is_alphabetic() || c == '{')) =>
+        {
+            (3, letter)
+        }
         _ => return None,
     };
     letter.is_ascii_alphabetic().then(|| (len, [char::from(letter), accent].into_iter().collect()))

@@ -6,14 +6,19 @@ use crate::tokens::Tokens;
 use crate::words::WordRules;
 use crate::words::symbols::{horizon_parts, is_element, is_hue, split_number};
 
-use super::sentence_end::starts_sentence;
+use super::sentence_end::{last_word, starts_sentence};
 
 /// The letters of a hue that are safe to join to a number before a space: 7.5 YR.
 const SPACED_HUES: [&str; 4] = ["YR", "GY", "Y", "R"];
 
+/// Elements that are as often parts of names: La Plata, Smith & Co.
+const NAME_PARTS: [&str; 5] = ["Al", "Co", "La", "Mo", "Pa"];
+/// 10YR as typists and scanners have left it.
+const MISTYPED_HUES: [&str; 3] = ["l0YR", "lOYR", "1OYR"];
+
 pub(super) fn may_start_with(word: &str, rules: &WordRules) -> bool {
     is_hue(word)
-        || SPACED_HUES.contains(&word)
+        || [&SPACED_HUES[..], &MISTYPED_HUES, &NAME_PARTS].iter().any(|list| list.contains(&word))
         || is_ph(word)
         || word == "No"
         || rules.is_ambiguous(word)
@@ -45,6 +50,10 @@ pub(super) fn read(
     {
         return Some(word.end);
     }
+    if NAME_PARTS.contains(&spelling) && is_in_name(before, after) {
+        rules.term(&spelling.to_ascii_lowercase()).inspect(|term| tokens.push(term));
+        return Some(word.end);
+    }
     if rules.is_ambiguous(spelling) && is_symbol_here(before, spelling, after) {
         tokens.push(&rules.symbol(spelling)?);
         return Some(word.end);
@@ -70,6 +79,8 @@ fn unspaced_hue(word: &str) -> Option<&str> {
 fn colour<'a>(before: &str, word: &str, text: &'a str) -> Option<(String, &'a str)> {
     let (mut term, rest) = if let Some(hue) = unspaced_hue(word) {
         (hue.to_owned(), &text[hue.len()..])
+    } else if MISTYPED_HUES.contains(&word) {
+        ("10YR".to_owned(), &text[word.len()..])
     } else if word == "N" {
         (word.to_owned(), &text[1..])
     } else if SPACED_HUES.contains(&word) {
@@ -121,6 +132,9 @@ fn is_symbol_here(before: &str, word: &str, after: &str) -> bool {
     {
         return true;
     }
+    if word.len() == 1 && follows_quantity(before) {
+        return false;
+    }
     let previous = before.bytes().rev().take(16).find(|&b| b != b' ');
     // An initial, as in J. W. Powell, unless a sentence clearly starts after it.
     if previous == Some(b'.') && word.len() == 1 && after.starts_with('.') {
@@ -132,13 +146,34 @@ fn is_symbol_here(before: &str, word: &str, after: &str) -> bool {
         return word != "I" && (skip_space(rest).is_empty() || starts_sentence(skip_space(rest)));
     }
     let inside_sentence = previous.is_some_and(|b| b.is_ascii_lowercase() || b",/".contains(&b));
-    let in_title = next.as_bytes().first_chunk().is_some_and(|[a, b, c]| {
-        a.is_ascii_uppercase() && b.is_ascii_alphabetic() && c.is_ascii_alphabetic()
-    });
+    let in_title = starts_with_name(next);
     match word {
         "I" | "At" | "Am" => false,
         "A" => inside_sentence && !in_title,
         _ if word.len() == 1 => true,
         _ => is_element(word) && inside_sentence && !in_title,
     }
+}
+
+/// Whether `text` starts with a word of three letters or more that has a capital.
+fn starts_with_name(text: &str) -> bool {
+    let letters = text.as_bytes().first_chunk::<3>();
+    letters.is_some_and(|letters| {
+        letters[0].is_ascii_uppercase() && letters.iter().all(u8::is_ascii_alphabetic)
+    })
+}
+
+fn is_in_name(before: &str, after: &str) -> bool {
+    let before = before.strip_suffix([' ', '\n']).unwrap_or(before);
+    let follows_name = before.ends_with('&') || starts_with_name(last_word(before));
+    after.strip_prefix(' ').is_some_and(starts_with_name)
+        || (follows_name && after.starts_with('.'))
+}
+
+/// Whether a letter after `before` is a unit or a bearing: 20 degrees C, 300 K, 45° N.
+fn follows_quantity(before: &str) -> bool {
+    let before = before.strip_suffix(' ').unwrap_or(before);
+    let number = before.trim_end_matches(|c: char| c.is_ascii_digit());
+    (number.len() < before.len() && !number.ends_with(char::is_alphabetic))
+        || ["°", "∘", "degree", "degrees"].iter().any(|unit| before.ends_with(unit))
 }

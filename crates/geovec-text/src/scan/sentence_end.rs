@@ -6,9 +6,9 @@ use crate::LineEnds;
 use crate::lists::STOP_WORDS;
 use crate::pipeline::Rules;
 
-/// A line that is shorter was not filled by wrapping.
-const SHORT_LINE: usize = 40;
-/// A line that is longer was not wrapped.
+/// The lengths of the lines that wrapping usually makes.
+const WRAPPED_LINE: Range<usize> = 40..120;
+/// A line that is longer ends its sentence, however the next starts.
 const LONG_LINE: usize = 200;
 /// How far white space and words are followed.
 const REACH: usize = 100;
@@ -59,10 +59,19 @@ pub(super) fn at_line_break(text: &str, line: Range<usize>, rules: &Rules) -> bo
         LineEnds::Guess => {
             let line = text[line].trim_end_matches('\r');
             let starts_item = || next.starts_with(|c: char| c.is_uppercase() || "*-#•".contains(c));
-            let unwrapped = line.len() > LONG_LINE || (line.len() < SHORT_LINE && starts_item());
+            let unwrapped = line.len() > LONG_LINE || (starts_item() && !is_wrapped(line, next));
             unwrapped && !is_unfinished(line.trim_end(), rules)
         }
     }
+}
+
+/// Whether `line` looks as if it ended only because the first word of `next` did not fit.
+fn is_wrapped(line: &str, next: &str) -> bool {
+    let next = &next.as_bytes()[..next.len().min(LONG_LINE)];
+    let length_to = |end| memchr::memchr(end, next).unwrap_or(next.len());
+    // Columns set in proportional type vary by a fifth.
+    let had_room = line.len() + length_to(b' ') < length_to(b'\n') * 4 / 5;
+    WRAPPED_LINE.contains(&line.len()) && !had_room && !line.ends_with([')', ':'])
 }
 
 fn is_unfinished(line: &str, rules: &Rules) -> bool {
@@ -77,7 +86,7 @@ fn skip(text: &str, skipped: impl Fn(u8) -> bool) -> &str {
 }
 
 /// The letters that `text` ends with.
-fn last_word(text: &str) -> &str {
+pub(super) fn last_word(text: &str) -> &str {
     let letters = text.char_indices().rev().take(REACH).take_while(|(_, c)| c.is_alphabetic());
     &text[letters.last().map_or(text.len(), |(start, _)| start)..]
 }

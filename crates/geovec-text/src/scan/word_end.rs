@@ -38,10 +38,10 @@ impl WordShape {
         };
         let (letters, digits) =
             (within(ascii | (0x20 * ONES), b'a', b'z'), within(ascii, b'0', b'9'));
-        let inside = if self.digits || block[0].is_ascii_digit() {
-            if self.digits { letters | digits } else { digits }
-        } else {
-            letters
+        let inside = match (self.digits, block[0].is_ascii_digit()) {
+            (true, _) => letters | digits,
+            (false, true) => digits,
+            (false, false) => letters,
         };
         let mut len = ((!inside | bits) & HIGH_BITS).trailing_zeros() as usize / 8;
 
@@ -76,7 +76,12 @@ impl WordShape {
             len += match rest.as_bytes()[0] {
                 b'.' if after_digit && after.starts_with(|c: char| c.is_ascii_digit()) => 1,
                 b'\'' if self.hyphens && before_letter && !after_digit => 1,
-                b'-' if self.hyphens && before_letter && !split_number(word).1.is_empty() => 1,
+                b'-' if self.hyphens
+                    && before_letter
+                    && word.rfind(char::is_alphabetic).is_some() =>
+                {
+                    1
+                }
                 b'-' if self.digits => return len + isotope_mass(word, after),
                 b'(' | b'+'
                     if self.digits && word.starts_with(|c: char| c.is_ascii_uppercase()) =>

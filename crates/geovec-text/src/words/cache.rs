@@ -1,5 +1,5 @@
-/// The slots of a cache: 2 MiB, touched only where used.
-const SLOT_BITS: u32 = 16;
+/// A cache has two slots for each value of so many bits: 4 MiB, touched only where used.
+const HASH_BITS: u32 = 16;
 
 /// What became of a word: up to 15 bytes of term, then its length and whether the word needs context.
 #[derive(Clone, Copy)]
@@ -25,11 +25,11 @@ impl Outcome {
 
 /// The outcomes of recent words of up to 16 bytes. A few thousand words make up most of any text,
 /// so the rules run rarely.
-pub(crate) struct Cache(Vec<[u128; 2]>);
+pub(crate) struct Cache(Vec<[[u128; 2]; 2]>);
 
 impl Cache {
     pub(crate) fn new() -> Self {
-        Self(vec![[0; 2]; 1 << SLOT_BITS])
+        Self(vec![[[0; 2]; 2]; 1 << HASH_BITS])
     }
 
     /// The outcome of the word whose bytes, padded with zeros, are `key`.
@@ -40,11 +40,14 @@ impl Cache {
         compute: impl FnOnce() -> Outcome,
     ) -> Outcome {
         let folded = key as u64 ^ ((key >> 64) as u64).rotate_left(29);
-        let slot =
-            &mut self.0[(folded.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SLOT_BITS)) as usize];
-        if slot[0] != key {
-            *slot = [key, u128::from_le_bytes(compute().0)];
+        let slots =
+            &mut self.0[(folded.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - HASH_BITS)) as usize];
+        if slots[0][0] != key {
+            slots.swap(0, 1);
+            if slots[0][0] != key {
+                slots[0] = [key, u128::from_le_bytes(compute().0)];
+            }
         }
-        Outcome(slot[1].to_le_bytes())
+        Outcome(slots[0][1].to_le_bytes())
     }
 }

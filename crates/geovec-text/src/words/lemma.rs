@@ -48,12 +48,12 @@ pub(crate) fn singular(word: &str) -> Option<String> {
     if let Some(lemma) = ENDINGS.iter().filter_map(replace).find(known) {
         return Some(lemma);
     }
-    // Volcanics and clastics would merge with their adjectives; few words in -os are plurals.
+    // Volcanics and clastics would merge with their adjectives; few words in -os are plurals,
+    // and no fossil genus in -ceras or -thys.
     let guessable = word.len() > 4
         && word.bytes().all(|b| b.is_ascii_lowercase())
         && word.contains(['a', 'e', 'i', 'o', 'u', 'y'])
-        && !word.ends_with("ics")
-        && !word.ends_with("os")
+        && !["ics", "os", "ceras", "thys"].iter().any(|ending| word.ends_with(ending))
         && !in_wordnet(word);
     GUESSES.iter().find_map(replace).filter(|_| guessable)
 }

@@ -57,11 +57,29 @@ pub(crate) fn is_symbol(word: &str) -> bool {
 }
 
 fn atomic_number(symbol: &str) -> Option<usize> {
-    ELEMENTS.iter().position(|&element| element == symbol).map(|index| index + 1)
+    /// By the first and the second letter.
+    static NUMBERS: [u8; 26 * 27] = {
+        let (mut numbers, mut index) = ([0; 26 * 27], 0);
+        while index < ELEMENTS.len() {
+            numbers[slot(ELEMENTS[index].as_bytes()).unwrap()] = index as u8 + 1;
+            index += 1;
+        }
+        numbers
+    };
+    const fn slot(symbol: &[u8]) -> Option<usize> {
+        match *symbol {
+            [first @ b'A'..=b'Z'] => Some(27 * (first - b'A') as usize + 26),
+            [first @ b'A'..=b'Z', second @ b'a'..=b'z'] => {
+                Some(27 * (first - b'A') as usize + (second - b'a') as usize)
+            }
+            _ => None,
+        }
+    }
+    Some(usize::from(NUMBERS[slot(symbol.as_bytes())?])).filter(|&number| number > 0)
 }
 
 pub(crate) fn is_element(word: &str) -> bool {
-    word.len() <= 2 && atomic_number(word).is_some()
+    atomic_number(word).is_some()
 }
 
 /// Splits off the digits, and the decimal points among them, that `text` starts with.
@@ -159,7 +177,9 @@ fn is_horizon(word: &str) -> bool {
             suffixes.is_empty()
                 || (suffixes.starts_with(['a', 'e', 'i']) && only("bfjse", &suffixes[1..]))
         }
-        "A" => only("pbghknzyu", suffixes.trim_end_matches("ss")),
+        "A" => {
+            !["nn", "pp"].contains(&suffixes) && only("pbghknzyu", suffixes.trim_end_matches("ss"))
+        }
         "E" => only("bgx", suffixes),
         "L" => ["", "co", "di", "ma"].contains(&suffixes),
         "R" | "M" | "W" | "V" | "H" => suffixes.is_empty(),

@@ -1,6 +1,9 @@
 //! The pipelines as their users see them.
 
+mod domain;
 mod paper;
+mod phrases;
+mod settings;
 
 use geovec_text::Pipeline;
 
