@@ -25,7 +25,7 @@ fn main() -> Result<(), Failure> {
     };
     let pipeline = match name.parse::<Preset>() {
         Ok(preset) => preset.into(),
-        Err(_) => Pipeline::new(Settings::from_file(name).map_err(|error| error.to_string())?)?,
+        Err(_) => Pipeline::new(Settings::from_file(name)?)?,
     };
     let records = serde_json::Deserializer::from_slice(&std::fs::read(path)?)
         .into_iter()

@@ -16,36 +16,32 @@ impl Pipeline {
     /// assert!(pipeline.candidates("caco3").contains(&"CaCO3".to_owned()));
     /// ```
     pub fn candidates(&self, query: &str) -> Vec<String> {
-        let typed: Vec<&str> = query.split_ascii_whitespace().collect();
-        let lower = typed.join("_").to_lowercase();
+        let words: Vec<&str> = query.split_ascii_whitespace().collect();
+        let (typed, terms) = (words.join("_"), self.terms(query));
+        let lower = typed.to_lowercase();
+        let parts: Vec<&str> = terms.iter().flat_map(|term| term.split(['-', '_'])).collect();
+        let symbols = self.settings().keep_symbols;
+
         let mut candidates = Vec::new();
-        // As, In and K are elements here, though at the start of a sentence they would not be.
-        if self.settings().keep_symbols && typed.len() == 1 && self.0.words.is_ambiguous(typed[0]) {
-            candidates.push(typed[0].to_owned());
+        // As and K are elements here, though at the start of a sentence they would not be.
+        if symbols && self.0.words.is_ambiguous(&typed) {
+            candidates.push(typed.clone());
         }
-        let terms = self.terms(query);
-        // A phrase as the vocabulary spells it, and any term that would lose a word, go first as typed:
-        // "in situ" must not find situ before in-situ.
-        if query.contains('_')
-            || terms.iter().map(|term| term.split('_').count()).sum::<usize>() < typed.len()
-        {
-            candidates.extend([typed.join("_"), lower.clone(), lower.replace('_', "-")]);
+        // What is spelled as a vocabulary spells it goes first, and so does a term that would lose
+        // a word: "in situ" must not find situ before in-situ.
+        if query.contains('_') || parts.len() < words.len() {
+            candidates.extend([typed.clone(), lower.clone(), lower.replace('_', "-")]);
         }
-        if self.settings().keep_symbols && typed.len() == 2 && terms.len() == 2 && terms[0] == "pH"
-        {
-            candidates.push(terms[1].clone());
+        match terms.as_slice() {
+            [ph, class] if ph == "pH" && class.starts_with("pH_") => candidates.push(class.clone()),
+            [term] => candidates.extend([term.clone(), typed.clone(), lower.clone()]),
+            _ => candidates.push(terms.join("_")),
         }
-        candidates.extend(
-            [terms.join("_"), typed.join("_"), lower.clone()]
-                .into_iter()
-                .take(if terms.len() > 1 { 1 } else { 3 }),
-        );
-        if self.settings().base != Preset::None || typed.len() > 1 {
-            let parts: Vec<&str> = terms.iter().flat_map(|term| term.split(['-', '_'])).collect();
+        if self.settings().base != Preset::None || words.len() > 1 {
             candidates.extend(["_", "-", ""].map(|joint| parts.join(joint)));
         }
-        candidates.extend([typed.join("_"), lower.clone()]);
-        if self.settings().keep_symbols {
+        candidates.extend([typed, lower.clone()]);
+        if symbols {
             candidates.extend(symbol_spellings(&lower));
         }
 

@@ -2,9 +2,13 @@
 
 use super::{Editor, count_back, within_span};
 use crate::lists::is_english;
+use crate::words::symbols::is_formula;
 
-/// Prefixes that are written with a hyphen, whatever follows.
-const HYPHENATED: [&str; 6] = ["non", "self", "well", "quasi", "cross", "half"];
+/// Words that, before another, are usually its prefix.
+const PREFIXES: [&str; 14] = [
+    "anti", "con", "dis", "inter", "macro", "meta", "micro", "over", "para", "per", "pro", "sub",
+    "super", "under",
+];
 
 pub(super) fn mend(editor: &mut Editor) {
     let text = editor.text;
@@ -30,14 +34,17 @@ pub(super) fn mend(editor: &mut Editor) {
 
 /// Whether the hyphen belongs to the term (fine-grained) and not to the typesetter (sedi-mentary).
 fn keeps_hyphen(head: &str, tail: &str) -> bool {
-    let changes_case = tail.starts_with(char::is_uppercase) && head.ends_with(char::is_lowercase);
-    let (lower_head, lower_tail) = (head.to_lowercase(), tail.to_lowercase());
+    let changes_case = tail.starts_with(char::is_uppercase) != head.ends_with(char::is_uppercase);
     if changes_case || head.len() == 1 {
         return true;
     }
-    let is_word = |part: &str| part.len() > 3 && is_english(part);
-    let stands_alone = is_word(&lower_head)
-        || HYPHENATED.contains(&&*lower_head)
-        || crate::words::symbols::is_formula(head);
-    stands_alone && is_word(&lower_tail) && !is_english(&(lower_head + &lower_tail))
+    let (lower_head, lower_tail) = (head.to_lowercase(), tail.to_lowercase());
+    let is_word = |part: &str, shortest| part.len() >= shortest && is_english(part);
+    // A head that WordNet lacks is a word too if it is long and a long word follows: talcose-gneiss.
+    let stands_alone =
+        is_word(&lower_head, 3) || is_formula(head) || (head.len() > 6 && tail.len() > 5);
+    stands_alone
+        && !PREFIXES.contains(&lower_head.as_str())
+        && is_word(&lower_tail, 4)
+        && !is_english(&(lower_head + &lower_tail))
 }

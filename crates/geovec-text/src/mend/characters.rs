@@ -1,12 +1,12 @@
 //! One spelling for what Unicode can spell in many ways.
 
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
 use super::{Editor, count_back};
 
 const SUPERSCRIPT_DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
-/// Text is normalised in runs of about this length, so that the ends of a chunk stay in place.
-const MAX_RUN_BYTES: usize = 16;
+/// The most accents that are combined with one letter.
+const MAX_ACCENTS: usize = 16;
 
 pub(super) fn mend(editor: &mut Editor) {
     let text = editor.text;
@@ -22,13 +22,14 @@ pub(super) fn mend(editor: &mut Editor) {
         if text[first..].starts_with(combines) && first > at {
             start -= 1;
         }
-        let accents = text[first_end..].chars().take(MAX_RUN_BYTES).take_while(|&c| combines(c));
+        let accents = text[first_end..].chars().take(MAX_ACCENTS).take_while(|&c| combines(c));
         at = first_end + accents.map(char::len_utf8).sum::<usize>();
 
         let run = &text[start..at];
         mended.clear();
         match run.chars().next().and_then(|c| plain(c, &text[..start], &text[at..])) {
             Some(plain) => mended.push_str(plain),
+            None if is_nfkc_quick(run.chars()) == IsNormalized::Yes => continue,
             None => mended.extend(run.nfkc()),
         }
         if mended != run {

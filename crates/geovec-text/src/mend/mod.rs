@@ -89,9 +89,9 @@ fn within_span(text: &str) -> &str {
     &text[..text.floor_char_boundary(MAX_SPAN)]
 }
 
-/// The number of bytes at the end of `text` that are `counted`, up to a span.
+/// The number of bytes at the end of `text` that are `counted`, up to a long word's length.
 fn count_back(text: &str, counted: impl Fn(char) -> bool) -> usize {
-    text.chars().rev().take(MAX_SPAN).take_while(|&c| counted(c)).map(char::len_utf8).sum()
+    text.chars().rev().take(64).take_while(|&c| counted(c)).map(char::len_utf8).sum()
 }
 
 fn has_empty_line(text: &str) -> bool {

@@ -140,7 +140,9 @@ fn group_length(text: &str) -> Option<usize> {
 fn inline(before: &str, math: &str, after: &str) -> Option<String> {
     let flat = flatten(math)?;
     let is_joint = |c: char| c.is_alphanumeric() || c == '-';
-    let is_attached = before.ends_with(is_joint) || after.starts_with(is_joint);
+    let is_attached = before.ends_with(is_joint)
+        || (before.ends_with(')') && math.starts_with('_'))
+        || after.starts_with(is_joint);
     let is_upright = UPRIGHT.iter().any(|name| math.contains(name))
         && !math.contains("_{\\")
         && !math.contains("_\\");

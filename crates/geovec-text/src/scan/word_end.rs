@@ -113,7 +113,7 @@ fn formula_length(text: &str, len: usize) -> usize {
         .take(MAX_FORMULA_BYTES)
         .take_while(|b| b.is_ascii_alphanumeric() || b"()".contains(b))
         .count();
-    let ends_word = |end: usize| !bytes.get(end).is_some_and(u8::is_ascii_alphanumeric);
+    let ends_word = |end: usize| !text[end..].starts_with(char::is_alphanumeric);
     let Some(end) = (len..=run).rev().find(|&end| ends_word(end) && is_formula(&text[..end]))
     else {
         return len;

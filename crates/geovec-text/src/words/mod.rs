@@ -131,7 +131,11 @@ impl WordRules {
         if plural_acronym {
             return lower[..lower.len() - 1].into();
         }
-        lemma::singular(&lower).unwrap_or(lower)
+        // GLDAS is an acronym, while SOILS and ANDISOLS are only in capitals.
+        let may_be_acronym = word.len() <= 6 && word.bytes().all(|b| b.is_ascii_uppercase());
+        lemma::singular(&lower)
+            .filter(|lemma| !may_be_acronym || lemma.len() < 4 || is_english(lemma))
+            .unwrap_or(lower)
     }
 
     /// Symbols keep their case and the last part becomes singular: Fe-oxide, U-Pb, coal-bed.

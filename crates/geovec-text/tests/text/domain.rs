@@ -96,6 +96,11 @@ fn mends_typesetting() {
                 "sedi-\nmentary sand-\r\n  stone, fine-\ngrained, Fe-\nrich, anti-\nclinorium",
                 "sedimentary sandstone fine-grained Fe-rich anticlinorium",
             ),
+            (
+                "low-\ngradient talcose-\ngneiss sub-\nhorizons",
+                "low-gradient talcose-gneiss subhorizon",
+            ),
+            ("GLDAS SOILS PEDS ANDISOLS", "gldas soil ped andisol"),
             ("fine-\nto medium-grained", "fine medium-grained"),
             (
                 "See https://example.org/a_b?c=1. Mail geo@example.org or www.example.org now",
@@ -119,6 +124,7 @@ fn removes_tex_but_not_the_terms_in_it() {
             (r#"Schr\"odinger's \emph{cat} \cite{key2020} N{\'e}el"#, "schrödinger cat néel"),
             (r"flux {\displaystyle q=-{\frac {k}{\mu }}\nabla p} holds", "flux hold"),
             (r"law \begin{equation} force = mass \end{equation} holds", "law hold"),
+            (r"Mn$_3$(PO$_4$)$_2$ and NiO$_{4+\delta}$", "Mn3(PO4)2 NiO4 δ"),
             (r"coal at $5 a ton, ore at $9; sand\clay", "coal ton ore sand clay"),
         ],
     );
