@@ -1,8 +1,12 @@
-//! Other tools' vector files.
+//! Other tools' vector files: word2vec text and binary, GloVe, fastText's `.vec`, NumPy, and HDF5.
+//!
+//! [`read()`] tells the [`Format`] from the content, compressed or not, and lists each [`Repair`]
+//! that it made. What [`write()`] writes reads back to the same bits. Both use the caller's rayon
+//! pool. The feature `hdf5` adds that format, and `all` adds bzip2 and xz as well.
 //!
 //! ```
 //! use geovec_core::{Embeddings, Vocabulary};
-//! use geovec_formats::{Format, write};
+//! use geovec_formats::{Format, ReadOptions, read, write};
 //!
 //! let words = Vocabulary::from_words(["sand", "clay"])?;
 //! let model = Embeddings::new(words, 2, vec![0.5, -1.0, 0.1, 2.0])?;
@@ -10,13 +14,21 @@
 //! let path = folder.path().join("soil.txt");
 //! write(&model, Format::Word2vec, &path)?;
 //! assert_eq!(std::fs::read_to_string(&path)?, "2 2\nsand 0.5 -1.0\nclay 0.1 2.0\n");
+//!
+//! let loaded = read(&path, &ReadOptions::default())?;
+//! assert_eq!(loaded.format, Format::Word2vec);
+//! assert_eq!(loaded.embeddings.get("clay")?, Some(&[0.1, 2.0][..]));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod error;
 mod format;
+mod read;
+mod repair;
 mod write;
 
-pub use error::{Error, Result};
+pub use error::{Error, Fault, Place, Result};
 pub use format::Format;
+pub use read::{Loaded, ReadOptions, read};
+pub use repair::Repair;
 pub use write::{word_list_path, write};

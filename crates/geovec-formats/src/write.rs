@@ -39,10 +39,11 @@ fn check_words(model: &Embeddings, format: Format, path: &Path) -> Result<()> {
     if matches!(format, Format::Native | Format::Hdf5) {
         return Ok(());
     }
-    for word in model.vocabulary().words() {
+    for (row, word) in model.vocabulary().words().enumerate() {
         let fault = match word.bytes().find(|byte| matches!(byte, b'\n' | b'\r' | b'\t' | b' ')) {
             _ if word.is_empty() => "is empty",
             _ if word.contains(['\n', '\r']) => "holds a line break",
+            _ if row == 0 && word.starts_with('\u{FEFF}') => "begins with a byte-order mark",
             Some(_) if format != Format::Npy => "holds a space or a tab",
             _ => continue,
         };

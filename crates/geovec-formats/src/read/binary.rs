@@ -1,0 +1,58 @@
+//! The rows of word2vec's binary format: a word, a space, the numbers, and perhaps a line feed.
+
+use std::io::{self, BufRead, Read};
+
+use super::{Rows, Stream, line};
+use crate::Fault;
+use crate::error::Flaw;
+
+const MAX_WORD_BYTES: usize = 1 << 16;
+
+/// Whether the rows that begin with `head` are binary. Text with a fault in its first row must not
+/// count, or it would be read as numbers without a complaint.
+pub(super) fn recognises(head: &[u8], dim: usize) -> bool {
+    let mut lines = head.split(|&byte| byte == b'\n').map(line::trimmed);
+    let first_line = lines.find(|line| !line.is_empty()).unwrap_or_default();
+    if line::parse(first_line, &mut vec![0.0; dim]).is_ok() {
+        return false;
+    }
+    let Some(space) = head.iter().position(|&byte| byte == b' ') else { return false };
+    let vector = &head[space + 1..head.len().min(space + 1 + size_of::<f32>() * dim)];
+    let is_control = |byte: &u8| byte.is_ascii_control() && !b"\t\r\n".contains(byte);
+    let is_text = |byte: &u8| byte.is_ascii_alphanumeric() || b" \t\r\n.,;+-\"'".contains(byte);
+    // The top byte of a number of ordinary size is one of `<=>?@`, or is not ASCII.
+    let odd_top_bytes = vector.iter().skip(3).step_by(4).filter(|byte| !is_text(byte)).count();
+    head.iter().any(is_control)
+        || 2 * odd_top_bytes >= dim
+        || str::from_utf8(vector).is_err_and(|error| error.error_len().is_some())
+}
+
+pub(super) fn read(mut stream: Stream, rows: &mut Rows) -> Result<(), Flaw> {
+    let (mut start, mut vector) = (Vec::new(), vec![0.0; rows.dim()]);
+    while !rows.is_full() {
+        let place = rows.next_row();
+        start.clear();
+        stream.by_ref().take(MAX_WORD_BYTES as u64).read_until(b' ', &mut start)?;
+        let line_feeds = start.iter().take_while(|&&byte| byte == b'\n').count();
+        let word = match &start[line_feeds..] {
+            [word @ .., b' '] => word,
+            _ if start.len() == MAX_WORD_BYTES => {
+                return Err(Fault::TooLong("word", MAX_WORD_BYTES).at(place));
+            }
+            [] => break,
+            _ => return Err(Fault::CutShort.at(place)),
+        };
+        fill(&mut stream, bytemuck::cast_slice_mut(&mut vector))
+            .map_err(|fault| fault.at(place))?;
+        rows.push(word, &vector, place)?;
+    }
+    Ok(())
+}
+
+/// Reads all of a row's bytes.
+pub(super) fn fill(stream: &mut Stream, bytes: &mut [u8]) -> Result<(), Fault> {
+    stream.read_exact(bytes).map_err(|error| match error.kind() {
+        io::ErrorKind::UnexpectedEof => Fault::CutShort,
+        _ => error.into(),
+    })
+}
