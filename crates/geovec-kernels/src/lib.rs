@@ -2,6 +2,7 @@
 //! NEON.
 
 mod level;
+pub mod narrow;
 mod product;
 pub mod training;
 

@@ -1,7 +1,7 @@
 use geovec_core::WordId;
 use serde::{Deserialize, Serialize};
 
-use crate::direction::Direction;
+use crate::direction::{Direction, length};
 use crate::scan::{Formula, Question};
 use crate::{Answer, Error, Result, Searcher, Top, Word};
 
@@ -62,11 +62,11 @@ impl Searcher<'_> {
                 let step = Direction::of_sum(&[(c, 1.0), (a, -1.0)]).ok_or_else(|| {
                     Error::NoDirection { what: format!("{word_c:?} - {word_a:?}") }
                 })?;
-                let share = |vector| (crate::direction::length(vector) / step.length) as f32;
+                let share = |vector| (length(vector) / step.length) as f32;
                 Formula::PairDirection {
                     share_a: share(a),
                     share_c: share(c),
-                    length_b: crate::direction::length(b) as f32,
+                    length_b: length(b) as f32,
                     step_with_b: self.cosine_with(&step.unit, ids[1])?,
                 }
             }

@@ -1,7 +1,7 @@
 use geovec_core::{Vocabulary, WordId};
 
 /// Rows are scanned in groups of this many, with a bit of a `u32` for each.
-pub(crate) const GROUP: usize = u32::BITS as usize;
+pub(crate) const GROUP: usize = geovec_kernels::narrow::BLOCK_ROWS;
 
 /// A set of words that may be answers. Make it once and use it for many questions.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -70,7 +70,7 @@ impl From<usize> for Top<'_> {
 
 /// The places of the set bits, lowest first.
 #[inline]
-pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
+pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         let place = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
         bits &= bits - 1;

@@ -2,14 +2,16 @@
 
 mod formula;
 mod full;
+mod narrow;
 mod pass;
 mod shortlist;
 
 use geovec_core::WordId;
 use rayon::prelude::*;
 
-use crate::{Answer, Result, Searcher, Top};
+use crate::{Answer, Neighbour, Result, Searcher, Top};
 pub(crate) use formula::Formula;
+pub(crate) use narrow::NarrowCopy;
 use pass::Pass;
 
 /// Questions are posed this many at a time, which bounds the memory for their vectors.
@@ -47,17 +49,16 @@ impl Searcher<'_> {
         Ok(answers)
     }
 
-    fn answer_all(
-        &self,
-        mut questions: &[&Question],
-        top: Top<'_>,
-    ) -> Result<Vec<Vec<crate::Neighbour>>> {
+    fn answer_all(&self, mut questions: &[&Question], top: Top<'_>) -> Result<Vec<Vec<Neighbour>>> {
         let top = top.among_first(if top.k == 0 { 0 } else { self.model.len() });
         let mut answers = Vec::with_capacity(questions.len());
         while !questions.is_empty() {
             let pass = Pass::of_first(self, questions, top)?;
             questions = &questions[pass.tasks.len()..];
-            full::scan(&pass)?;
+            match narrow::copy_for(&pass)? {
+                Some(blocks) => narrow::scan(&pass, blocks)?,
+                None => full::scan(&pass)?,
+            }
             answers.append(&mut pass.into_answers());
         }
         Ok(answers)

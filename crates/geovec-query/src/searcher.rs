@@ -5,6 +5,7 @@ use geovec_kernels::{SimdLevel, dot};
 use serde::Serialize;
 
 use crate::direction::{cosine, unit_or_zero};
+use crate::scan::NarrowCopy;
 use crate::{Result, Word};
 
 /// A word found, with its score.
@@ -22,17 +23,19 @@ pub struct Neighbour {
 /// What one question of a batch gets: its words, best first, or the reason that it has none.
 pub type Answer = Result<Vec<Neighbour>>;
 
-/// Answers questions about a model. Making one costs nothing.
+/// Answers questions about a model. Making one costs nothing, and keeping it pays: see
+/// [`prepare`](Self::prepare).
 pub struct Searcher<'a> {
     pub(crate) model: &'a Embeddings,
     pub(crate) pipeline: Option<&'a dyn TextToTerms>,
     pub(crate) level: SimdLevel,
+    pub(crate) narrow: NarrowCopy,
 }
 
 impl<'a> Searcher<'a> {
     /// A searcher that takes words only as the model spells them.
     pub fn new(model: &'a Embeddings) -> Self {
-        Self { model, pipeline: None, level: SimdLevel::best() }
+        Self { model, pipeline: None, level: SimdLevel::best(), narrow: NarrowCopy::default() }
     }
 
     /// Sends typed words that the model lacks through `pipeline`, so "Andisols" finds "andisol".
