@@ -4,7 +4,7 @@ use geovec_core::Vocabulary;
 use serde::{Deserialize, Serialize};
 
 /// A band ends once it may hold this many entries, or takes this many tokens to count.
-const BAND_ENTRIES: u64 = 1 << 19;
+pub(crate) const BAND_ENTRIES: u64 = 1 << 19;
 const BAND_TOKENS: u64 = 1 << 18;
 /// A generous size for one encoded entry.
 const ENTRY_BYTES: u64 = 6;

@@ -138,6 +138,11 @@ impl Matrix {
         self.triangle.bands.iter().map(|band| band.entries)
     }
 
+    /// The most entries in a band of a matrix that was counted over this many words.
+    pub fn usual_band_size(words: usize) -> u64 {
+        crate::layout::BAND_ENTRIES + 2 * words as u64
+    }
+
     /// Gives the entries of one band by rising rarer word, then rising commoner word.
     ///
     /// # Panics
@@ -178,7 +183,7 @@ impl Matrix {
         }
         let matrix =
             Self::new(vocabulary, layout, Triangle::in_file(bands, section), params, tokens);
-        Ok(Self { metadata: file.value("metadata")?, ..matrix })
+        Ok(Self { metadata: file.value(Metadata::SECTION)?, ..matrix })
     }
 
     /// Saves a matrix file. If that fails, an earlier file at `path` stays whole.
@@ -190,7 +195,7 @@ impl Matrix {
     pub fn write(&self, output: OutputFile) -> Result<()> {
         let (layout, bands) = (self.layout.clone(), self.triangle.bands.clone());
         let mut writer = NativeWriter::new(output, FileKind::Matrix)?;
-        writer.value("metadata", &self.metadata)?;
+        writer.value(Metadata::SECTION, &self.metadata)?;
         writer
             .value("matrix", &Header { layout, bands, params: self.params, tokens: self.tokens })?;
         self.vocabulary.write(&mut writer)?;

@@ -8,6 +8,8 @@ use crate::{Error, MemoryBudget, Result};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Stage {
+    /// Learning phrases, in bytes of input.
+    Phrases,
     /// Reading input, in bytes.
     Reading,
     /// Counting co-occurrences, in tokens.
@@ -18,7 +20,7 @@ pub enum Stage {
     Tiling,
     /// Training, in cells over all epochs.
     Training,
-    /// Writing output.
+    /// Writing a matrix, in cells.
     Writing,
 }
 
@@ -44,6 +46,13 @@ pub enum Progress {
         /// The mean loss met during it.
         loss: f64,
     },
+    /// Training goes on from a checkpoint.
+    Resumed {
+        /// The epochs that it had finished.
+        epochs: u32,
+    },
+    /// A checkpoint has been saved.
+    Saved,
 }
 
 /// A flag that asks a job to stop. Clones share the flag.

@@ -35,6 +35,9 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
 pub struct Metadata(BTreeMap<String, Vec<u8>>);
 
 impl Metadata {
+    /// The tag of the section that holds it in a native file.
+    pub const SECTION: &str = "metadata";
+
     /// Stores `value` under `key`, in place of any earlier one.
     pub fn set(&mut self, key: &str, value: &impl Serialize) -> Result<()> {
         let bytes = encode(value).map_err(|cause| Error::Metadata { key: key.into(), cause })?;

@@ -2,7 +2,8 @@
 //!
 //! [`read()`] tells the [`Format`] from the content, compressed or not, and lists each [`Repair`]
 //! that it made. What [`write()`] writes reads back to the same bits. Both use the caller's rayon
-//! pool. The feature `hdf5` adds that format, and `all` adds bzip2 and xz as well.
+//! pool. The feature `hdf5` adds that format, `all` adds bzip2 and xz as well, and
+//! `stanford` adds the files between the stages of Stanford's GloVe.
 //!
 //! ```
 //! use geovec_core::{Embeddings, Vocabulary};
@@ -25,6 +26,8 @@ mod error;
 mod format;
 mod read;
 mod repair;
+#[cfg(feature = "stanford")]
+pub mod stanford;
 mod write;
 
 pub use error::{Error, Fault, Place, Result};

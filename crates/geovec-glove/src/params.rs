@@ -13,6 +13,19 @@ pub enum Schedule {
     Falling,
 }
 
+impl Schedule {
+    /// Every schedule.
+    pub const ALL: [Self; 2] = [Self::Constant, Self::Falling];
+
+    /// Its name on a command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Constant => "constant",
+            Self::Falling => "falling",
+        }
+    }
+}
+
 /// How a word's two trained vectors become one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -23,6 +36,20 @@ pub enum Combine {
     UnitSum,
     /// The word vector alone.
     Word,
+}
+
+impl Combine {
+    /// Every way.
+    pub const ALL: [Self; 3] = [Self::Sum, Self::UnitSum, Self::Word];
+
+    /// Its name on a command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sum => "sum",
+            Self::UnitSum => "unit-sum",
+            Self::Word => "word",
+        }
+    }
 }
 
 /// How to train.
@@ -104,26 +131,17 @@ impl GloveParams {
     }
 
     /// Each parameter's name and value.
-    pub fn describe(&self) -> Vec<(&'static str, String)> {
+    pub(crate) fn describe(&self) -> Vec<(&'static str, String)> {
         let Self { dim, epochs, x_max, alpha, rate, schedule, damping, combine, seed } = *self;
-        let schedule = match schedule {
-            Schedule::Constant => "constant",
-            Schedule::Falling => "falling",
-        };
-        let combine = match combine {
-            Combine::Sum => "sum",
-            Combine::UnitSum => "unit-sum",
-            Combine::Word => "word",
-        };
         vec![
             ("dim", dim.to_string()),
             ("epochs", epochs.to_string()),
             ("x-max", x_max.to_string()),
             ("alpha", alpha.to_string()),
             ("rate", rate.to_string()),
-            ("schedule", schedule.to_owned()),
+            ("schedule", schedule.name().to_owned()),
             ("damping", damping.to_string()),
-            ("combine", combine.to_owned()),
+            ("combine", combine.name().to_owned()),
             ("seed", seed.to_string()),
         ]
     }

@@ -14,8 +14,8 @@ use crate::grid::Grid;
 const ORIENTATIONS: usize = 3;
 /// Lists are stored in pieces of about this many numbers at most.
 const LONGEST_PIECE: usize = 1 << 16;
-/// A cell alone in its batch takes 12 bytes, and a growing list has room to spare.
-const ENTRY_BYTES: u64 = 16;
+/// What a cell takes when it is alone in its batch.
+const ENTRY_BYTES: u64 = 12;
 
 /// A list of batches for each block of anchors, block of partners and orientation.
 #[derive(Debug)]
@@ -28,10 +28,10 @@ pub(crate) struct Tiles {
 impl Tiles {
     /// The memory that [`build`](Self::build) needs besides its buffers, and that training needs
     /// to read pieces back.
-    pub(crate) fn scratch_bytes(matrix: &Matrix) -> u64 {
-        let largest_band = matrix.band_sizes().max().unwrap_or(0);
-        let bands_in_flight = (4 * rayon::current_num_threads()).min(matrix.band_sizes().len());
-        bands_in_flight as u64 * largest_band * ENTRY_BYTES
+    pub(crate) fn scratch_bytes(words: usize) -> u64 {
+        let bands_in_flight = 4 * rayon::current_num_threads() as u64;
+        let entries = (bands_in_flight * Matrix::usual_band_size(words)).min((words as u64).pow(2));
+        entries * ENTRY_BYTES
     }
 
     /// `buffer_bytes` sets how lists are cut into pieces, but not what they hold.

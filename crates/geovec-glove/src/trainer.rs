@@ -16,17 +16,16 @@ use crate::{Error, GloveModel, GloveParams, Result};
 /// Trains on `matrix` for all the epochs of `params`.
 pub fn train(matrix: &Matrix, params: GloveParams, job: &Job) -> Result<GloveModel> {
     let mut trainer = Trainer::new(matrix, params, job)?;
-    while !trainer.is_finished() {
-        trainer.run_epoch()?;
-    }
+    trainer.run_to_end()?;
     Ok(trainer.into_model())
 }
 
-/// Claims the memory for a model of this size, or fails with the budget that it needs. Call it to
+/// Claims the memory to train a model of this size, or fails with the budget that it needs. Call it to
 /// learn that before counting.
 pub fn reserve_model(words: usize, dim: usize, budget: &MemoryBudget) -> Result<Reservation> {
     let what = format_args!("a model of {words} words and {dim} dimensions");
-    Ok(budget.reserve(2 * Table::bytes(Grid::new(words), dim), what)?)
+    Ok(budget
+        .reserve(2 * Table::bytes(Grid::new(words), dim) + Tiles::scratch_bytes(words), what)?)
 }
 
 /// A training run, advanced an epoch at a time.
@@ -54,10 +53,8 @@ impl Trainer {
         let vocabulary = matrix.vocabulary().clone();
         let grid = Grid::new(vocabulary.len());
         let reservation = reserve_model(grid.words(), params.dim, job.memory())?;
-        let _scratch =
-            job.memory().reserve(Tiles::scratch_bytes(matrix), "arranging the matrix")?;
         // The model's memory is free until the tiles are built.
-        let tiles = Tiles::build(matrix, grid, reservation.bytes() / 4, job)?;
+        let tiles = Tiles::build(matrix, grid, Table::bytes(grid, params.dim), job)?;
 
         let untrained_loss = untrained_loss(&tiles, grid, &params)? / (2 * matrix.cells()) as f64;
 
@@ -110,6 +107,14 @@ impl Trainer {
     /// Ends the run.
     pub fn into_model(self) -> GloveModel {
         self.model
+    }
+
+    /// Runs the epochs that are left.
+    pub fn run_to_end(&mut self) -> Result<()> {
+        while !self.is_finished() {
+            self.run_epoch()?;
+        }
+        Ok(())
     }
 
     /// Visits every cell once, and returns the epoch's loss.

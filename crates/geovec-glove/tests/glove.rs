@@ -44,9 +44,7 @@ fn bits(model: &GloveModel) -> Vec<u32> {
 }
 
 fn finish(mut trainer: Trainer) -> (Vec<f64>, Vec<u32>) {
-    while !trainer.is_finished() {
-        trainer.run_epoch().unwrap();
-    }
+    trainer.run_to_end().unwrap();
     (trainer.losses().to_vec(), bits(trainer.model()))
 }
 
@@ -109,9 +107,7 @@ fn the_loss_falls_at_any_dimension() {
         let mut trainer =
             Trainer::new(&matrix, GloveParams { dim, ..params }, &Job::default()).unwrap();
         let first = trainer.run_epoch().unwrap();
-        while !trainer.is_finished() {
-            trainer.run_epoch().unwrap();
-        }
+        trainer.run_to_end().unwrap();
         assert!(trainer.model().loss(&matrix).unwrap() < first / 5.0);
         assert!(trainer.run_epoch().is_err());
     }

@@ -53,13 +53,6 @@ pub struct Reservation {
     bytes: u64,
 }
 
-impl Reservation {
-    /// The size of the claim.
-    pub fn bytes(&self) -> u64 {
-        self.bytes
-    }
-}
-
 impl Drop for Reservation {
     fn drop(&mut self) {
         self.pool.used.fetch_sub(self.bytes, Ordering::Relaxed);
@@ -104,7 +97,8 @@ impl MemoryBudget {
         tempfile::tempfile_in(&self.spill_folder).map_err(|cause| self.spill_error(cause))
     }
 
-    pub(super) fn spill_error(&self, cause: std::io::Error) -> Error {
+    /// The error for a spill file that failed.
+    pub fn spill_error(&self, cause: std::io::Error) -> Error {
         Error::Spill { folder: self.spill_folder.clone(), cause }
     }
 

@@ -1,0 +1,78 @@
+//! One module for each command, or for a few that belong together.
+
+mod convert;
+mod counts;
+mod info;
+mod matrix_questions;
+mod queries;
+mod tokenize;
+mod train;
+
+use anyhow::Result;
+
+use crate::session::Session;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Train word vectors on a corpus, or on a matrix counted earlier
+    #[command(after_help = "Example:\n  geovec train papers/ -o geo.geovec")]
+    Train(Box<train::Train>),
+    /// List the words nearest to a word
+    #[command(after_help = "Example:\n  geovec similar geo.geovec granite -k 5")]
+    Similar(queries::Similar),
+    /// A is to B as C is to what?
+    #[command(after_help = "Example:\n  geovec analogy geo.geovec claystone clay sandstone")]
+    Analogy(queries::Analogy),
+    /// List the words on the way from one word to another
+    #[command(after_help = "Example:\n  geovec interpolate geo.geovec clay boulder")]
+    Interpolate(queries::Interpolate),
+    /// Show what a model, a matrix or a checkpoint holds, and how it was made
+    #[command(after_help = "Example:\n  geovec info geo.geovec")]
+    Info(info::Info),
+    /// Write vectors or a matrix in another format
+    #[command(after_help = "Example:\n  geovec convert geo.geovec -o geo.txt --to word2vec")]
+    Convert(convert::Convert),
+    /// Print a corpus as terms, one sentence a line
+    #[command(after_help = "Example:\n  geovec tokenize article.pdf --text paper")]
+    Tokenize(tokenize::Tokenize),
+    /// Write the words of a corpus or of a native file, with their counts, as a vocab.txt
+    #[command(after_help = "Example:\n  geovec vocab papers/ -o vocab.txt")]
+    Vocab(counts::Vocab),
+    /// Count which words occur near which, into a matrix file
+    #[command(after_help = "Example:\n  geovec cooccur papers/ -o geo.matrix --window 10")]
+    Cooccur(counts::Cooccur),
+    /// Add the matrices of separate shards, counted with the same --vocab
+    #[command(after_help = "Example:\n  geovec merge shard-*.matrix -o all.matrix")]
+    Merge(counts::Merge),
+    /// Show the count, probability and PMI of a word with a context
+    #[command(after_help = "Example:\n  geovec pair geo.matrix gelisol permafrost")]
+    Pair(matrix_questions::Pair),
+    /// List the strongest contexts of a word
+    #[command(after_help = "Example:\n  geovec contexts geo.matrix granite")]
+    Contexts(matrix_questions::Contexts),
+    /// Tabulate words against contexts, to find gaps in a corpus
+    #[command(
+        after_help = "Example:\n  geovec table geo.matrix --rows gelisol histosol --columns permafrost peat"
+    )]
+    Table(matrix_questions::Table),
+}
+
+impl Command {
+    pub(crate) fn run(self, session: &Session) -> Result<()> {
+        match self {
+            Self::Train(command) => command.run(session),
+            Self::Similar(command) => command.run(session),
+            Self::Analogy(command) => command.run(session),
+            Self::Interpolate(command) => command.run(session),
+            Self::Info(command) => command.run(session),
+            Self::Convert(command) => command.run(session),
+            Self::Tokenize(command) => command.run(session),
+            Self::Vocab(command) => command.run(session),
+            Self::Cooccur(command) => command.run(session),
+            Self::Merge(command) => command.run(session),
+            Self::Pair(command) => command.run(),
+            Self::Contexts(command) => command.run(),
+            Self::Table(command) => command.run(),
+        }
+    }
+}

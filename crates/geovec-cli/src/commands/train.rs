@@ -1,0 +1,214 @@
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail, ensure};
+use geovec::cooccur::Matrix;
+use geovec::core::{NativeFile, OutputFile, Progress, Stage, VocabularyChoice};
+use geovec::formats::stanford;
+use geovec::glove::{self, Combine, GloveParams, Schedule, Side};
+use geovec::{Checkpoints, Input, Job, Recipe};
+
+use crate::options::{CorpusOptions, CountingOptions, one_of, set};
+use crate::session::{Session, check_output};
+use crate::signals::Signals;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Method {
+    /// GloVe
+    Glove,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Train {
+    /// The model to write
+    #[arg(short, long, value_name = "MODEL")]
+    output: PathBuf,
+    /// How to train
+    #[arg(long, default_value = "glove")]
+    method: Method,
+    /// Also write both vectors and biases of each word, as Stanford's vectors.bin
+    #[arg(long, value_name = "FILE")]
+    stanford_vectors: Option<PathBuf>,
+    #[command(flatten)]
+    corpus: CorpusOptions,
+    #[command(flatten)]
+    counting: CountingOptions,
+    #[command(flatten)]
+    glove: GloveOptions,
+    #[command(flatten)]
+    checkpoints: CheckpointOptions,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Training")]
+struct GloveOptions {
+    /// The length of each vector [default: 300]
+    #[arg(long, value_name = "N")]
+    dim: Option<usize>,
+    /// Passes over the matrix [default: 15; paper: 60]
+    #[arg(long, value_name = "N")]
+    epochs: Option<u32>,
+    /// The count at which a pair has full weight [default: 10; paper: 100]
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    x_max: Option<f32>,
+    /// The power by which weight rises to there [default: 0.75]
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    alpha: Option<f32>,
+    /// The learning rate at the start [default: 0.15; paper: 0.05]
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    rate: Option<f32>,
+    /// How the rate changes [default: falling; paper: constant]
+    #[arg(long, value_parser = one_of(Schedule::ALL.map(|value| (value.name(), value))))]
+    schedule: Option<Schedule>,
+    /// How fast AdaGrad shrinks a vector's steps [default: 100; paper: 1]
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    damping: Option<f32>,
+    /// How word and context vectors become one [default: unit-sum; paper: sum]
+    #[arg(long, value_parser = one_of(Combine::ALL.map(|value| (value.name(), value))))]
+    combine: Option<Combine>,
+    /// The same seed gives the same model [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl GloveOptions {
+    fn apply(&self, params: &mut GloveParams) {
+        set(&mut params.dim, self.dim);
+        set(&mut params.epochs, self.epochs);
+        set(&mut params.x_max, self.x_max);
+        set(&mut params.alpha, self.alpha);
+        set(&mut params.rate, self.rate);
+        set(&mut params.schedule, self.schedule);
+        set(&mut params.damping, self.damping);
+        set(&mut params.combine, self.combine);
+        set(&mut params.seed, self.seed);
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Checkpoints")]
+struct CheckpointOptions {
+    /// Where the run saves itself; if the file is there, the run goes on from it [default:
+    /// MODEL.checkpoint]
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// Save after every N epochs [default: after an epoch, at most twice a minute]
+    #[arg(long, value_name = "N")]
+    checkpoint_every: Option<NonZeroU32>,
+    /// Fail unless there is a checkpoint to go on from
+    #[arg(long, conflicts_with = "restart")]
+    resume: bool,
+    /// Start afresh, whatever checkpoint there is
+    #[arg(long)]
+    restart: bool,
+}
+
+impl CheckpointOptions {
+    fn resolve(&self, output: &Path) -> Result<Checkpoints> {
+        let path =
+            self.checkpoint.clone().unwrap_or_else(|| output.with_added_extension("checkpoint"));
+        ensure!(
+            !self.resume || path.exists(),
+            "there is no checkpoint {} to resume",
+            path.display()
+        );
+        Ok(Checkpoints { path, every: self.checkpoint_every, restart: self.restart })
+    }
+}
+
+impl Train {
+    pub(crate) fn run(self, session: &Session) -> Result<()> {
+        let Method::Glove = self.method;
+        let mut recipe = self.corpus.recipe()?;
+        self.counting.apply(&mut recipe)?;
+        self.glove.apply(&mut recipe.glove);
+        recipe.check()?;
+        let checkpoints = self.checkpoints.resolve(&self.output)?;
+        self.check_outputs(&checkpoints)?;
+
+        let (signals, reporter) = (Signals::catch()?, session.reporter.clone());
+        let job = session.job(Some(&self.output))?.with_cancel(signals.cancel());
+        let job = job.with_progress(move |progress| {
+            if let Progress::Started { stage: Stage::Training, .. } = progress {
+                signals.training_has_begun();
+            }
+            reporter.show(progress);
+        });
+        let fit = |input: Input<'_>| geovec::fit(input, &recipe, Some(&checkpoints), &job);
+        let fitted = match self.matrix(&recipe, &job)? {
+            Some(matrix) => fit(Input::Matrix(matrix.into())).map_err(Into::into),
+            None => self.corpus.read(session, |reader| fit(Input::Text(reader))),
+        };
+        let fitted = fitted.map_err(|error| match error.downcast_ref() {
+            Some(geovec::Error::Glove(glove::Error::OtherRun { .. })) => {
+                anyhow!("{error}; repeat the earlier command to finish that run, or add --restart")
+            }
+            _ => error,
+        })?;
+
+        if let Some(path) = &self.stanford_vectors {
+            let rows = fitted.model().rows(Side::Word).chain(fitted.model().rows(Side::Context));
+            stanford::write_parameters(rows, OutputFile::create(path)?)?;
+        }
+        let model = fitted.into_embeddings()?;
+        model.save(&self.output)?;
+        checkpoints.remove()?;
+        session.wrote_vectors(&self.output, &model);
+        Ok(())
+    }
+
+    fn check_outputs(&self, checkpoints: &Checkpoints) -> Result<()> {
+        let mut seen = Vec::new();
+        for output in [&self.output, &checkpoints.path].into_iter().chain(&self.stanford_vectors) {
+            check_output(output, self.corpus.paths.iter().chain(&self.counting.vocab))?;
+            let absolute = std::path::absolute(output)?;
+            ensure!(!seen.contains(&absolute), "{} is named for two outputs", output.display());
+            seen.push(absolute);
+        }
+        Ok(())
+    }
+
+    /// The input as a matrix, if it is one: a native file, or Stanford's by its name.
+    fn matrix(&self, recipe: &Recipe, job: &Job) -> Result<Option<Matrix>> {
+        let [path] = &self.corpus.paths[..] else { return Ok(None) };
+        let given = match &recipe.vocabulary {
+            VocabularyChoice::Given(vocabulary) => Some(vocabulary),
+            VocabularyChoice::Frequent { .. } => None,
+        };
+        let matrix = match given {
+            _ if NativeFile::recognises(path) => Matrix::open(path)?,
+            Some(vocabulary) if path.extension().is_some_and(|end| end == "bin") => {
+                let _program = geovec::reserve_program(job)?;
+                let mut matrix = stanford::read_cooccurrence(path, vocabulary.clone(), job)?;
+                if self.corpus.chooses_text() {
+                    geovec::store_pipeline(matrix.metadata_mut(), &recipe.pipeline)?;
+                }
+                matrix
+            }
+            _ => return Ok(None),
+        };
+
+        // An option that can no longer take effect must agree with what was done.
+        let (words, options) = (matrix.vocabulary(), &self.counting.vocabulary);
+        let pipeline = geovec::stored_pipeline(matrix.metadata())?;
+        let same_text = recipe.phrases.is_none() && pipeline.as_ref() == Some(&recipe.pipeline);
+        let disagreement = if self.corpus.chooses_text() && !same_text {
+            "text pipeline"
+        } else if matrix.params().is_some_and(|params| self.counting.applied_to(params) != params) {
+            "window, weighting or sides"
+        } else if options
+            .min_count
+            .is_some_and(|least| words.counts().iter().any(|&count| count < least))
+            || options.max_words.is_some_and(|most| words.len() > most)
+            || given.is_some_and(|given| given != words)
+        {
+            "vocabulary"
+        } else {
+            return Ok(Some(matrix));
+        };
+        bail!(
+            "{} is already counted, and the options ask for another {disagreement}: leave them out, or count again",
+            path.display()
+        )
+    }
+}

@@ -1,0 +1,31 @@
+//! Groups of options that several commands share.
+
+mod corpus;
+mod counting;
+mod model;
+
+pub(crate) use corpus::CorpusOptions;
+pub(crate) use counting::{CountingOptions, VocabularyOptions, read_vocabulary};
+pub(crate) use model::ModelOptions;
+
+/// Lets an option that was given override a preset's value.
+pub(crate) fn set<T>(value: &mut T, given: Option<impl Into<T>>) {
+    if let Some(given) = given {
+        *value = given.into();
+    }
+}
+
+/// A parser for an option that names one of a library's `values`.
+pub(crate) fn one_of<T: Copy + Send + Sync + 'static>(
+    values: impl IntoIterator<Item = (&'static str, T)>,
+) -> impl clap::builder::TypedValueParser<Value = T> {
+    use clap::builder::{PossibleValuesParser, TypedValueParser};
+    let values: Vec<_> = values.into_iter().collect();
+    PossibleValuesParser::new(values.iter().map(|value| value.0)).try_map(move |name| {
+        values
+            .iter()
+            .find(|value| value.0.eq_ignore_ascii_case(&name))
+            .map(|value| value.1)
+            .ok_or("unknown value")
+    })
+}

@@ -1,0 +1,68 @@
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use geovec_core::{FileKind, Job, NativeFile, Progress};
+use geovec_glove::{Checkpoint, Trainer};
+
+use crate::{Error, Result};
+
+const SHORTEST_INTERVAL: Duration = Duration::from_secs(30);
+/// Training runs at least this many times as long as saving.
+const WORK_PER_SAVE: u32 = 20;
+
+/// Where and when a run saves itself. It also saves when it is cancelled.
+///
+/// If the file is there at the start, the run goes on from it, or fails if it belongs to another
+/// run.
+#[derive(Debug, Clone)]
+pub struct Checkpoints {
+    /// The file.
+    pub path: PathBuf,
+    /// Save after every so many epochs. By default it is after any epoch that ends 30 seconds or
+    /// more from the last save, and less often if saving would take over a twentieth of the time.
+    pub every: Option<std::num::NonZeroU32>,
+    /// Start afresh though the file is there.
+    pub restart: bool,
+}
+
+impl Checkpoints {
+    /// Removes the file, if there is one. Call it once the model is safely stored.
+    pub fn remove(&self) -> Result<()> {
+        if NativeFile::open(&self.path).is_ok_and(|file| file.kind() == FileKind::Checkpoint) {
+            std::fs::remove_file(&self.path).map_err(geovec_core::Error::writing(&self.path))?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn existing(&self) -> Result<Option<Checkpoint>> {
+        Ok((self.path.exists() && !self.restart)
+            .then(|| Checkpoint::open(&self.path))
+            .transpose()?)
+    }
+
+    /// Runs the epochs that are left.
+    pub(crate) fn run(&self, trainer: &mut Trainer, epochs: u32, job: &Job) -> Result<()> {
+        let mut due = Instant::now() + SHORTEST_INTERVAL;
+        while !trainer.is_finished() {
+            let epoch = trainer.losses().len() as u32 + 1;
+            if let Err(error) = trainer.run_epoch() {
+                if !matches!(error, geovec_glove::Error::Core(geovec_core::Error::Cancelled)) {
+                    return Err(error.into());
+                }
+                trainer.save_checkpoint(&self.path)?;
+                return Err(Error::Interrupted { checkpoint: self.path.clone(), epoch, epochs });
+            }
+            let started = Instant::now();
+            let wanted = match self.every {
+                Some(every) => epoch % every == 0,
+                None => started >= due && epoch < epochs,
+            };
+            if wanted {
+                trainer.save_checkpoint(&self.path)?;
+                job.report(Progress::Saved);
+                due = Instant::now() + SHORTEST_INTERVAL.max(WORK_PER_SAVE * started.elapsed());
+            }
+        }
+        Ok(())
+    }
+}

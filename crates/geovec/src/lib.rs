@@ -1,0 +1,60 @@
+//! Word vectors from a field's own text.
+//!
+//! This crate joins the others and re-exports them. [`train`] takes files to vectors by a
+//! [`Recipe`]; [`tokenize`], [`read_corpus`] and [`count`] stop earlier, and [`fit`] adds
+//! checkpoints. A [`Model`] opens any vector file for queries.
+//!
+//! ```
+//! use geovec::read::{ReadOptions, Reader};
+//! use geovec::{Job, Model, Recipe};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let corpus = folder.path().join("rocks.txt");
+//! std::fs::write(&corpus, "Granites cool slowly. Gabbros cool slowly. Rivers flood. ".repeat(20))?;
+//!
+//! let reader = Reader::open([corpus], ReadOptions::default())?;
+//! let vectors = geovec::train(&reader, &Recipe::default(), &Job::default())?;
+//! vectors.save(folder.path().join("rocks.geovec"))?;
+//!
+//! let model = Model::open(folder.path().join("rocks.geovec"))?;
+//! assert_eq!(model.searcher().nearest("Granites", 3)?.len(), 3);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `train` (default) | Reading, counting and GloVe |
+//! | `query` (default) | Vector files and queries |
+//! | `stanford` | The files between the stages of Stanford's GloVe |
+//! | `all-formats` | Tables, markup, PDF, archives and HDF5 |
+
+#[cfg(feature = "train")]
+mod checkpoints;
+#[cfg(feature = "train")]
+mod corpus;
+mod error;
+#[cfg(feature = "query")]
+mod model;
+mod provenance;
+#[cfg(feature = "train")]
+mod recipe;
+#[cfg(feature = "train")]
+mod replay;
+#[cfg(feature = "train")]
+mod train;
+
+pub use error::{Error, Result};
+pub use geovec_core::{self as core, Cancel, Embeddings, Job, MemoryBudget, Vocabulary, WordId};
+pub use geovec_text as text;
+pub use provenance::{store_pipeline, stored_pipeline};
+#[cfg(feature = "train")]
+pub use {
+    checkpoints::Checkpoints,
+    corpus::{count, read_corpus, reserve_program, tokenize},
+    geovec_cooccur as cooccur, geovec_glove as glove, geovec_read as read,
+    provenance::GloveRun,
+    recipe::Recipe,
+    train::{Fitted, Input, fit, train},
+};
+#[cfg(feature = "query")]
+pub use {geovec_formats as formats, geovec_query as query, model::Model};
