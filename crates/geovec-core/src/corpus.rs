@@ -1,5 +1,6 @@
 mod builder;
 mod chunk;
+mod tally;
 
 use std::sync::Arc;
 

@@ -9,6 +9,7 @@ use geovec::glove::{self, Combine, GloveParams, Schedule, Side};
 use geovec::{Checkpoints, Input, Job, Recipe};
 
 use crate::options::{CorpusOptions, CountingOptions, one_of, set};
+use crate::print;
 use crate::session::{Session, check_output};
 use crate::signals::Signals;
 
@@ -190,20 +191,26 @@ impl Train {
 
         // An option that can no longer take effect must agree with what was done.
         let (words, options) = (matrix.vocabulary(), &self.counting.vocabulary);
+        let lowest = words.counts().iter().copied().min();
         let pipeline = geovec::stored_pipeline(matrix.metadata())?;
         let same_text = recipe.phrases.is_none() && pipeline.as_ref() == Some(&recipe.pipeline);
         let disagreement = if self.corpus.chooses_text() && !same_text {
             "text pipeline"
         } else if matrix.params().is_some_and(|params| self.counting.applied_to(params) != params) {
             "window, weighting or sides"
-        } else if options
-            .min_count
-            .is_some_and(|least| words.counts().iter().any(|&count| count < least))
+        } else if options.min_count > lowest
             || options.max_words.is_some_and(|most| words.len() > most)
             || given.is_some_and(|given| given != words)
         {
             "vocabulary"
         } else {
+            if let Some(lowest) =
+                lowest.filter(|&lowest| options.min_count.is_some_and(|least| least < lowest))
+            {
+                print::message(format_args!(
+                    "the matrix has no word with a count under {lowest}, whatever --min-count says"
+                ));
+            }
             return Ok(Some(matrix));
         };
         bail!(

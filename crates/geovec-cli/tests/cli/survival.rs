@@ -107,7 +107,7 @@ fn a_kill_at_any_stage_leaves_the_earlier_model_and_the_next_run_works() {
 fn folder_that_spills() -> (Folder, &'static str) {
     let folder = Folder::new();
     folder.write("corpus.txt", generated(20_000, 50, 1).repeat(12));
-    (folder, "cooccur corpus.txt --text none --window 2 --threads 1 --memory 60MiB")
+    (folder, "cooccur corpus.txt --text none --window 2 --threads 1 --memory 64MiB")
 }
 
 #[test]

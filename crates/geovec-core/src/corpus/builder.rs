@@ -3,8 +3,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::tally::Tally;
 use super::{Corpus, CorpusChunk, DROPPED};
-use crate::word_table::WordTable;
 use crate::{Error, Extent, MemoryBudget, Reservation, Result, SpoolWriter, Vocabulary};
 
 /// Which words of a corpus to keep.
@@ -48,8 +48,7 @@ impl Default for VocabularyChoice {
 pub struct CorpusBuilder {
     budget: MemoryBudget,
     reservation: Option<Reservation>,
-    words: WordTable,
-    counts: Vec<u64>,
+    words: Tally,
     spool: SpoolWriter,
     chunks: Vec<Extent>,
     sequences: u64,
@@ -62,8 +61,7 @@ impl CorpusBuilder {
         Self {
             budget: budget.clone(),
             reservation: None,
-            words: WordTable::default(),
-            counts: Vec::new(),
+            words: Tally::with_capacity(0),
             spool: SpoolWriter::new(budget),
             chunks: Vec::new(),
             sequences: 0,
@@ -73,13 +71,8 @@ impl CorpusBuilder {
 
     /// Appends the next chunk.
     pub fn push(&mut self, chunk: CorpusChunk) -> Result<()> {
-        let CorpusChunk { words, counts, mut numbers } = chunk;
-        let renumbered: Vec<u32> =
-            words.words().map(|word| self.words.intern(word)).collect::<Result<_>>()?;
-        self.counts.resize(self.words.len(), 0);
-        for (&number, count) in renumbered.iter().zip(counts) {
-            self.counts[number as usize] += count;
-        }
+        let CorpusChunk { words, mut numbers } = chunk;
+        let renumbered = self.words.absorb(&words)?;
         for number in &mut numbers {
             let is_word = *number != Corpus::END;
             self.sequences += u64::from(is_word && !self.in_sequence);
@@ -88,8 +81,8 @@ impl CorpusBuilder {
         }
         self.chunks.push(self.spool.put(&numbers)?);
 
-        // Doubled, because a table that grows, or is sorted at the end, briefly exists twice.
-        let bytes = 2 * (self.words.heap_bytes() + 8 * self.counts.capacity()) as u64;
+        // Half as much again, for a table that is growing or is being made a vocabulary.
+        let bytes = 3 * self.words.heap_bytes() as u64 / 2;
         self.reservation = None;
         let what = format_args!("a table of the first {} distinct words", self.words.len());
         self.reservation = Some(self.budget.reserve(bytes, what)?);
@@ -99,7 +92,8 @@ impl CorpusBuilder {
     /// Chooses the vocabulary, and ends the last sequence.
     pub fn finish(mut self, choice: &VocabularyChoice) -> Result<Corpus> {
         choice.check()?;
-        if self.counts.is_empty() {
+        self.words.close();
+        if self.words.len() == 0 {
             return Err(Error::EmptyCorpus);
         }
         let vocabulary = match choice {
@@ -110,10 +104,9 @@ impl CorpusBuilder {
         };
         let mut final_ids = vec![DROPPED; self.words.len()];
         let mut counts = vec![0; vocabulary.len()];
-        for (id, word) in vocabulary.words().enumerate() {
-            if let Ok(number) = self.words.find(word) {
-                final_ids[number as usize] = id as u32;
-                counts[id] = self.counts[number as usize];
+        for (number, &count) in self.words.counts().iter().enumerate() {
+            if let Some(id) = vocabulary.id(self.words.word(number as u32)) {
+                (final_ids[number], counts[id.index()]) = (id.0, count);
             }
         }
         if counts.iter().all(|&count| count == 0) {
@@ -132,16 +125,20 @@ impl CorpusBuilder {
             chunks: self.chunks,
             final_ids,
             counts,
-            tokens_read: self.counts.iter().sum(),
+            tokens_read: self.words.counts().iter().sum(),
             sequences: self.sequences,
         })
     }
 
     fn frequent_words(&self, min_count: u64, max_words: usize) -> Result<Vocabulary> {
-        let rank = |&number: &u32| (Reverse(self.counts[number as usize]), self.words.word(number));
+        let rank = |&number: &u32| {
+            (Reverse(self.words.counts()[number as usize]), self.words.word(number))
+        };
         let numbers = 0..self.words.len() as u32;
-        let mut kept: Vec<u32> =
-            numbers.clone().filter(|&number| self.counts[number as usize] >= min_count).collect();
+        let mut kept: Vec<u32> = numbers
+            .clone()
+            .filter(|&number| self.words.counts()[number as usize] >= min_count)
+            .collect();
         if kept.is_empty() {
             let (Reverse(count), word) =
                 numbers.map(|n| rank(&n)).min().ok_or(Error::EmptyCorpus)?;

@@ -1,12 +1,11 @@
 use super::Corpus;
+use super::tally::Tally;
 use crate::Result;
-use crate::word_table::WordTable;
 
 /// A stretch of text with its own numbering of words, so that many can be made at once.
 #[derive(Debug)]
 pub struct CorpusChunk {
-    pub(super) words: WordTable,
-    pub(super) counts: Vec<u64>,
+    pub(super) words: Tally,
     pub(super) numbers: Vec<u32>,
 }
 
@@ -15,8 +14,7 @@ impl CorpusChunk {
     /// end, the sequence goes on in the next chunk.
     pub fn from_tokenized(text: &str) -> Result<Self> {
         let mut chunk = Self {
-            words: WordTable::default(),
-            counts: Vec::new(),
+            words: Tally::with_capacity((text.len() / 40).min(1 << 15)),
             numbers: Vec::with_capacity(text.len() / 5),
         };
         let mut start = 0;
@@ -25,26 +23,22 @@ impl CorpusChunk {
             while spaces != 0 {
                 let end = 64 * block + spaces.trailing_zeros() as usize;
                 spaces &= spaces - 1;
-                chunk.push(&text[start..end])?;
+                chunk.push(text, start, end)?;
                 if text.as_bytes()[end] == b'\n' {
                     chunk.numbers.push(Corpus::END);
                 }
                 start = end + 1;
             }
         }
-        chunk.push(&text[start..])?;
+        chunk.push(text, start, text.len())?;
+        chunk.words.close();
         Ok(chunk)
     }
 
     #[inline]
-    fn push(&mut self, term: &str) -> Result<()> {
-        if !term.is_empty() {
-            let number = self.words.intern(term)?;
-            match self.counts.get_mut(number as usize) {
-                Some(count) => *count += 1,
-                None => self.counts.push(1),
-            }
-            self.numbers.push(number);
+    fn push(&mut self, text: &str, start: usize, end: usize) -> Result<()> {
+        if start < end {
+            self.numbers.push(self.words.add(text, start, end)?);
         }
         Ok(())
     }

@@ -44,7 +44,7 @@ fn long_random_text_comes_back_whole_from_memory_and_from_disk() {
     }
     let expected: Vec<Vec<&str>> =
         text.lines().map(|line| line.split_ascii_whitespace().collect()).collect();
-    for bytes in [1 << 30, 1 << 20] {
+    for bytes in [1 << 30, 1 << 21] {
         let job = Job::default().with_memory(MemoryBudget::new(bytes));
         let corpus = Corpus::from_tokenized(&text, &VocabularyChoice::min_count(1), &job).unwrap();
         assert!(sequences(&corpus) == expected);
