@@ -4,7 +4,7 @@ import os
 import statistics
 import subprocess
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,9 +36,8 @@ def run(
     stdout: Path | None = None,
     folder: Path | None = None,
     stop_at: str | None = None,
-    watch: Callable[[int], None] | None = None,
 ) -> Run:
-    """Ends the program at a line that holds `stop_at`; calls `watch` with its id at each line."""
+    """Ends the program at a line that holds `stop_at`."""
     with ExitStack() as files:
         start = time.perf_counter()
         process = subprocess.Popen(
@@ -54,8 +53,6 @@ def run(
         lines, stopped = [], False
         for line in process.stderr:
             lines.append((time.perf_counter() - start, line.rstrip()))
-            if watch:
-                watch(process.pid)
             if stop_at and stop_at in line:
                 process.kill()
                 stopped = True
@@ -68,7 +65,8 @@ def run(
 
 def build(*target: str) -> Path:
     """Builds a program or an example of this workspace, and returns its path."""
-    subprocess.run(["cargo", "build", "--release", "--quiet", *target], cwd=ROOT, check=True)
+    command = ["cargo", "build", "--release", "--quiet", "--workspace", *target]
+    subprocess.run(command, cwd=ROOT, check=True)
     folder = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release"
     return folder / ("examples" if "--example" in target else "") / target[-1]
 

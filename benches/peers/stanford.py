@@ -93,7 +93,9 @@ def compare_epochs(contest: Contest, dim: int, runs: int) -> None:
 
 
 def compare_quality(contest: Contest, tasks: Path) -> None:
-    contest.our_training(300, QUALITY_EPOCHS, "--vocab", "vocab.txt", "--stanford-vectors", "ours.bin")
+    contest.our_training(
+        300, QUALITY_EPOCHS, "--vocab", "vocab.txt", "--stanford-vectors", "ours.bin"
+    )
     contest.their_training(300, QUALITY_EPOCHS, save=True)
     scorer = [sys.executable, str(Path(__file__).resolve().with_name("score_glove.py"))]
     for name in ("ours.bin", "theirs.bin"):
@@ -111,7 +113,7 @@ def main() -> None:
     parser.add_argument("--tasks", type=Path, help="also compare quality; see score_glove.py")
     args = parser.parse_args()
 
-    programs = build("--package", "geovec-cli", "--bin", "geovec"), stanford_folder()
+    programs = build("--bin", "geovec"), stanford_folder()
     with tempfile.TemporaryDirectory() as folder:
         contest = Contest(args.corpus.resolve(), args.threads, Path(folder), *programs)
         compare_preparation(contest, args.runs)
