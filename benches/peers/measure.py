@@ -1,5 +1,6 @@
 """Runs programs for their time and peak memory, and prints ratios."""
 
+import itertools
 import os
 import statistics
 import subprocess
@@ -26,7 +27,7 @@ class Run:
     def between(self, text: str) -> list[float]:
         """The seconds from each line that holds `text` to the next."""
         times = self.times_of(text)
-        return [later - earlier for earlier, later in zip(times, times[1:])]
+        return [later - earlier for earlier, later in itertools.pairwise(times)]
 
 
 def run(

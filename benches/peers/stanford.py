@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+
 from measure import Argument, Run, build, run, show, stanford_folder
 from score_glove import RECORD
 

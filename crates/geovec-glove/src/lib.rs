@@ -25,6 +25,7 @@ mod checkpoint;
 mod error;
 mod grid;
 mod history;
+mod list_writer;
 mod model;
 mod params;
 mod rounds;

@@ -5,15 +5,14 @@
 //! treats both sides alike, so one list serves for a cell and for its mirror image.
 
 use geovec_cooccur::{Matrix, Orientation};
-use geovec_core::{Extent, Job, Spool, SpoolWriter, Stage, WordId, map_in_order};
+use geovec_core::{Extent, Job, Spool, Stage, WordId, map_in_order};
 
 use crate::Result;
 use crate::batch::{BATCH_CELLS, push_batch};
 use crate::grid::Grid;
+use crate::list_writer::ListWriter;
 
 const ORIENTATIONS: usize = 3;
-/// Lists are stored in pieces of about this many numbers at most.
-const LONGEST_PIECE: usize = 1 << 16;
 /// What a cell takes when it is alone in its batch.
 const ENTRY_BYTES: u64 = 12;
 
@@ -37,43 +36,21 @@ impl Tiles {
     /// `buffer_bytes` sets how lists are cut into pieces, but not what they hold.
     pub(crate) fn build(matrix: &Matrix, grid: Grid, buffer_bytes: u64, job: &Job) -> Result<Self> {
         job.start(Stage::Tiling, matrix.band_sizes().sum::<u64>());
-        let list_count = ORIENTATIONS * grid.blocks().pow(2);
-        let filled_lists = grid.blocks().pow(2) * if matrix.is_symmetric() { 1 } else { 2 };
-        let piece_len = buffer_bytes / (filled_lists * size_of::<u32>()) as u64;
-        let piece_len = piece_len.clamp(1, LONGEST_PIECE as u64) as usize;
-
-        let mut spool = SpoolWriter::greedy(job.memory());
-        let mut lists = vec![Vec::new(); list_count];
-        let mut pending: Vec<Vec<u32>> = vec![Vec::new(); list_count];
+        // A symmetric matrix fills one list a tile, and one more where its diagonal lies.
+        let filled = grid.blocks()
+            * if matrix.is_symmetric() { grid.blocks() + 1 } else { 2 * grid.blocks() };
+        let mut writer =
+            ListWriter::new(ORIENTATIONS * grid.blocks().pow(2), filled, buffer_bytes, job)?;
         map_in_order(
             matrix.band_sizes().enumerate().map(Ok),
-            |(band, entries)| -> Result<_> {
-                let batches = batch_band(matrix, band, grid)?;
+            |(band, entries)| {
                 job.advance(entries)?;
-                Ok(batches)
+                batch_band(matrix, band, grid)
             },
-            |batches| {
-                for ((batches, pending), list) in batches.iter().zip(&mut pending).zip(&mut lists) {
-                    if pending.len() + batches.len() > piece_len && !pending.is_empty() {
-                        list.push(spool.put(pending)?);
-                        pending.clear();
-                    }
-                    if batches.len() >= piece_len {
-                        list.push(spool.put(batches)?);
-                    } else if !batches.is_empty() {
-                        pending.reserve_exact(piece_len - pending.len());
-                        pending.extend_from_slice(batches);
-                    }
-                }
-                Ok(())
-            },
+            |lists| (0..).zip(lists).try_for_each(|(list, batches)| writer.append(list, &batches)),
         )?;
-        for (pending, list) in pending.into_iter().zip(&mut lists) {
-            if !pending.is_empty() {
-                list.push(spool.put(&pending)?);
-            }
-        }
-        Ok(Self { grid, spool: spool.finish()?, lists })
+        let (spool, lists) = writer.finish()?;
+        Ok(Self { grid, spool, lists })
     }
 
     /// Gives, piece by piece, the batches whose anchors play the `role` of word or of context.
