@@ -66,7 +66,8 @@ def run(
 
 def build(*target: str) -> Path:
     """Builds a program or an example of this workspace, and returns its path."""
-    command = ["cargo", "build", "--release", "--quiet", "--workspace", *target]
+    # Asking for all at once keeps cargo from rebuilding with other features each time.
+    command = ["cargo", "build", "--release", "--quiet", "--workspace", "--bins", "--examples"]
     subprocess.run(command, cwd=ROOT, check=True)
     folder = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release"
     return folder / ("examples" if "--example" in target else "") / target[-1]

@@ -20,12 +20,22 @@ const INTERRUPTED: u8 = 130;
 
 /// Word vectors from a field's own text: train them, and ask them questions.
 #[derive(Parser)]
-#[command(name = "geovec", version, max_term_width = 100)]
+#[command(name = "geovec", version, long_version = long_version(), max_term_width = 100)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
     session: SessionOptions,
+}
+
+/// WordNet's licence asks that its notice go with every copy.
+fn long_version() -> &'static str {
+    let notice = geovec::text::WORDNET_NOTICE.trim_end();
+    format!(
+        "{}\n\nThis program embeds word lists from WordNet.\n\n{notice}",
+        env!("CARGO_PKG_VERSION")
+    )
+    .leak()
 }
 
 fn main() -> ExitCode {

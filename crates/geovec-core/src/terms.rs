@@ -12,6 +12,11 @@ pub trait TextToTerms: Sync {
         self.for_each_term(text, &mut |term| terms.push(term.to_owned()));
         terms
     }
+
+    /// The vocabulary entries that a typed word or term may mean, best first.
+    fn candidates(&self, typed: &str) -> Vec<String> {
+        Some(self.terms(typed)).filter(|terms| terms.len() == 1).unwrap_or_default()
+    }
 }
 
 /// A document, or a part of a long one, on its way from a reader to a text pipeline.

@@ -20,6 +20,15 @@ pub struct Reader {
     started: AtomicBool,
 }
 
+impl std::fmt::Debug for Reader {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Reader")
+            .field("files", &self.inputs.len())
+            .field("options", &self.options)
+            .finish()
+    }
+}
+
 impl Reader {
     /// Lists the files at `paths`, each of which is a file, a folder, or `-` for standard input.
     ///

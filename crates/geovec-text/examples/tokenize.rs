@@ -38,7 +38,8 @@ fn main() -> Result<(), Failure> {
     match action.first().map(String::as_str) {
         Some("time") => pipeline.tokenize_stream(pieces, |_| Ok(()), Ok)?,
         Some("phrases") => {
-            let learned = pipeline.learn_phrases(pieces, &PhraseOptions::default())?;
+            let learned =
+                pipeline.learn_phrases(pieces, &PhraseOptions::default(), &Default::default())?;
             writeln!(std::io::stdout(), "{}", learned.settings().phrases.join("\n"))?;
         }
         _ => pipeline.tokenize_stream(pieces, Ok, |chunk| {

@@ -168,6 +168,10 @@ impl TextToTerms for Pipeline {
     fn for_each_term(&self, text: &str, each: &mut dyn FnMut(&str)) {
         self.tokenize_text(text, 1).split_ascii_whitespace().for_each(each);
     }
+
+    fn candidates(&self, typed: &str) -> Vec<String> {
+        Pipeline::candidates(self, typed)
+    }
 }
 
 impl From<Preset> for Pipeline {

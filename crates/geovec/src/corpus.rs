@@ -48,9 +48,7 @@ pub fn tokenize<T: Send>(
             None => Box::new(pieces(reader, stage, job)),
         }
     };
-    let mut options = options.clone();
-    options.memory = options.memory.min((job.memory().available() / 2) as usize);
-    let pipeline = recipe.pipeline.learn_phrases(pass(Stage::Phrases), &options)?;
+    let pipeline = recipe.pipeline.learn_phrases(pass(Stage::Phrases), options, job.memory())?;
     pipeline.tokenize_stream(pass(Stage::Reading), map, sink)?;
     Ok(pipeline)
 }

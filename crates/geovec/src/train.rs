@@ -14,6 +14,7 @@ pub fn train(reader: &Reader, recipe: &Recipe, job: &Job) -> Result<Embeddings> 
 }
 
 /// What to train on.
+#[derive(Debug)]
 pub enum Input<'a> {
     /// A corpus.
     Text(&'a Reader),

@@ -48,13 +48,13 @@ impl Shard {
     }
 
     /// Moves the counts to disk if they take more than `limit` bytes.
-    pub(super) fn spill_above(&mut self, limit: usize) -> io::Result<()> {
+    pub(super) fn spill_above(&mut self, limit: usize, folder: &std::path::Path) -> io::Result<()> {
         if self.keys.capacity() + self.table.allocation_size() <= limit {
             return Ok(());
         }
         let file = match &mut self.spill {
             Some(file) => file,
-            none => none.insert(tempfile::tempfile()?),
+            none => none.insert(tempfile::tempfile_in(folder)?),
         };
         let (mut writer, keys) = (BufWriter::new(file), std::mem::take(&mut self.keys));
         for Entry { key, count } in std::mem::take(&mut self.table) {

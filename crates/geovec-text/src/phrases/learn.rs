@@ -3,7 +3,7 @@
 use std::io;
 
 use foldhash::HashMap;
-use geovec_core::{TextPiece, map_in_order};
+use geovec_core::{MemoryBudget, TextPiece, map_in_order};
 use rayon::prelude::*;
 
 use super::counts::{SHARDS, Shard, hash, shard_of};
@@ -24,14 +24,11 @@ pub struct PhraseOptions {
     pub min_count: u64,
     /// The most words in a phrase, from 2 to 5. The default is 3.
     pub max_words: usize,
-    /// The bytes that counts may take before they move to temporary files. It never changes the
-    /// result. The default is 1 GiB.
-    pub memory: usize,
 }
 
 impl Default for PhraseOptions {
     fn default() -> Self {
-        Self { threshold: 0.4, min_count: 10, max_words: 3, memory: 1 << 30 }
+        Self { threshold: 0.4, min_count: 10, max_words: 3 }
     }
 }
 
@@ -68,7 +65,7 @@ impl Pipeline {
     /// split in two.
     ///
     /// The corpus is read once, on the current rayon pool. Counts are exact, so the result depends
-    /// neither on the threads nor on the memory. Beyond `options.memory`, this takes about 10 MB
+    /// neither on the threads nor on the memory. Counts spill past half of what `budget` has free; besides, this takes about 10 MB
     /// for each thread and, at the end, the runs that reach `min_count` and a 64th of all the others.
     ///
     /// # Errors
@@ -77,12 +74,15 @@ impl Pipeline {
         &self,
         pieces: impl Iterator<Item = Result<TextPiece, E>> + Send,
         options: &PhraseOptions,
+        budget: &MemoryBudget,
     ) -> Result<Self, E> {
         options.check()?;
-        let spill_error = |source: io::Error| Error::Spill { folder: std::env::temp_dir(), source };
+        let spill_error =
+            |source: io::Error| Error::Spill { folder: budget.spill_folder().into(), source };
         let mut shards: Vec<Shard> = std::iter::repeat_with(Shard::default).take(SHARDS).collect();
         // A table that passes its limit has just doubled.
-        let shard_limit = options.memory / SHARDS / 2;
+        let shard_limit =
+            usize::try_from(budget.available() / 2).unwrap_or(usize::MAX) / SHARDS / 2;
         let mut terms = 0;
         map_in_order(
             self.chunks(pieces, CHUNK_BYTES),
@@ -97,7 +97,7 @@ impl Pipeline {
                         for &(hash, start, len) in keys {
                             shard.add(&runs.bytes[start..start + usize::from(len)], hash, 1);
                         }
-                        shard.spill_above(shard_limit)
+                        shard.spill_above(shard_limit, budget.spill_folder())
                     });
                 Ok(counted.map_err(spill_error)?)
             },

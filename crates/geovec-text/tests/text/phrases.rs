@@ -1,3 +1,4 @@
+use geovec_core::MemoryBudget;
 use geovec_core::{TextPiece, TextToTerms};
 use geovec_text::{Error, PhraseOptions, Pipeline};
 
@@ -12,7 +13,11 @@ fn learn(
 ) -> Result<Pipeline, Error> {
     let mut options = PhraseOptions::default();
     change(&mut options);
-    base.learn_phrases([Ok(TextPiece::document(text))].into_iter(), &options)
+    base.learn_phrases(
+        [Ok(TextPiece::document(text))].into_iter(),
+        &options,
+        &MemoryBudget::default(),
+    )
 }
 
 #[test]
@@ -61,13 +66,13 @@ fn neither_threads_nor_memory_change_the_phrases() {
     let learn_on = |threads, memory| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| {
-            learn(&Pipeline::domain(), &text, |options| {
-                (options.memory, options.min_count) = (memory, 60)
-            })
-            .unwrap()
+            let mut options = PhraseOptions::default();
+            options.min_count = 60;
+            let pieces = [Ok::<_, Error>(TextPiece::document(&text))].into_iter();
+            Pipeline::domain().learn_phrases(pieces, &options, &MemoryBudget::new(memory)).unwrap()
         })
     };
-    let in_memory = learn_on(1, usize::MAX);
+    let in_memory = learn_on(1, u64::MAX);
     assert!(in_memory.settings().phrases.contains(&"parent material".to_owned()));
     assert_eq!(learn_on(7, 0), in_memory);
 }
