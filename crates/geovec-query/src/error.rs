@@ -6,7 +6,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[non_exhaustive]
 pub enum Error {
     /// The model has no such word.
-    #[error("{word:?} is not in the model{}", did_you_mean(suggestions))]
+    #[error("{word:?} is not in the vocabulary{}", did_you_mean(suggestions))]
     UnknownWord {
         /// The word as typed.
         word: String,
@@ -14,13 +14,13 @@ pub enum Error {
         suggestions: Vec<String>,
     },
     /// The model's text pipeline drops the word, as it does stop words and numbers.
-    #[error("{word:?} is not in the model: its text pipeline leaves no word of it")]
+    #[error("{word:?} is not in the vocabulary: its text pipeline leaves no word of it")]
     DroppedWord {
         /// The word as typed.
         word: String,
     },
     /// The text is several words, where one is needed.
-    #[error("{word:?} is not one word of the model but several: {}", terms.join(", "))]
+    #[error("{word:?} is not one word of the vocabulary but several: {}", terms.join(", "))]
     SeveralWords {
         /// The text as typed.
         word: String,

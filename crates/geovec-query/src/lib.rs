@@ -34,4 +34,4 @@ pub use error::{Error, Result};
 pub use interpolation::{Interpolation, Stretch, Waypoint};
 pub use nearest::Query;
 pub use searcher::{Answer, Neighbour, Searcher};
-pub use words::Word;
+pub use words::{Lexicon, Word};

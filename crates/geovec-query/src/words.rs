@@ -1,4 +1,4 @@
-use geovec_core::{Vocabulary, WordId};
+use geovec_core::{TextToTerms, Vocabulary, WordId};
 use rayon::prelude::*;
 
 use crate::{Error, Result, Searcher};
@@ -28,37 +28,55 @@ impl From<WordId> for Word<'_> {
     }
 }
 
-impl Searcher<'_> {
-    /// The model's word for a typed one: the same spelling, or else the one term that the text
-    /// pipeline makes of it. The error for an unknown word suggests spellings.
-    pub fn resolve<'w>(&self, word: impl Into<Word<'w>>) -> Result<WordId> {
-        let vocabulary = self.model.vocabulary();
-        let typed = match word.into() {
-            Word::Id(id) => return Ok(vocabulary.check(id).map(|()| id)?),
-            Word::Typed(typed) => typed,
-        };
-        if let Some(id) = self.find(typed) {
-            return Ok(id);
-        }
-        let (word, terms) = (typed.to_owned(), self.terms(typed));
-        Err(match terms.as_slice() {
-            [] => Error::DroppedWord { word },
-            [term] => Error::UnknownWord { word, suggestions: suggestions(vocabulary, term) },
-            _ => Error::SeveralWords { word, terms },
+/// Finds typed words in a vocabulary.
+#[derive(Clone, Copy)]
+pub struct Lexicon<'a> {
+    /// The words.
+    pub vocabulary: &'a Vocabulary,
+    /// The text pipeline that made them, if it is known.
+    pub pipeline: Option<&'a dyn TextToTerms>,
+}
+
+impl Lexicon<'_> {
+    /// The word of the same spelling, or else the first that the pipeline says `typed` may mean.
+    pub fn find(self, typed: &str) -> Option<WordId> {
+        let id = |word: &str| self.vocabulary.id(word);
+        id(typed).or_else(|| self.pipeline?.candidates(typed).iter().find_map(|word| id(word)))
+    }
+
+    /// Like [`find`](Self::find), with an error that says why and suggests spellings.
+    pub fn resolve(self, typed: &str) -> Result<WordId> {
+        self.find(typed).ok_or_else(|| {
+            let word = typed.to_owned();
+            let terms =
+                self.pipeline.map_or_else(|| vec![word.clone()], |pipeline| pipeline.terms(typed));
+            match terms.as_slice() {
+                [] => Error::DroppedWord { word },
+                [term] => {
+                    Error::UnknownWord { word, suggestions: suggestions(self.vocabulary, term) }
+                }
+                _ => Error::SeveralWords { word, terms },
+            }
         })
+    }
+}
+
+impl Searcher<'_> {
+    /// The model's word for a typed one, as [`Lexicon::resolve`] gives it.
+    pub fn resolve<'w>(&self, word: impl Into<Word<'w>>) -> Result<WordId> {
+        match word.into() {
+            Word::Id(id) => Ok(self.model.vocabulary().check(id).map(|()| id)?),
+            Word::Typed(typed) => self.lexicon().resolve(typed),
+        }
     }
 
     /// Like [`resolve`](Self::resolve), without the cost of finding suggestions.
     pub fn find(&self, typed: &str) -> Option<WordId> {
-        let vocabulary = self.model.vocabulary();
-        vocabulary.id(typed).or_else(|| match self.terms(typed).as_slice() {
-            [term] => vocabulary.id(term),
-            _ => None,
-        })
+        self.lexicon().find(typed)
     }
 
-    fn terms(&self, typed: &str) -> Vec<String> {
-        self.pipeline.map_or_else(|| vec![typed.to_owned()], |pipeline| pipeline.terms(typed))
+    fn lexicon(&self) -> Lexicon<'_> {
+        Lexicon { vocabulary: self.model.vocabulary(), pipeline: self.pipeline }
     }
 }
 

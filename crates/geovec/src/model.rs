@@ -14,9 +14,10 @@ pub struct Model {
 }
 
 impl Model {
-    /// Opens a vector file in any format that [`formats`](crate::formats) reads.
+    /// Opens a vector file in any format that [`formats`](crate::formats) reads. To learn of
+    /// rows that had to be repaired, call [`formats::read`](crate::formats::read()) and [`new`](Self::new).
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::new(Embeddings::open(path)?)
+        Self::new(geovec_formats::read(path, &Default::default())?.embeddings)
     }
 
     /// Takes vectors that are at hand.

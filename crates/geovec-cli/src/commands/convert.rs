@@ -51,6 +51,9 @@ impl Convert {
     pub(crate) fn run(self, session: &Session) -> Result<()> {
         let path = &self.input.path;
         check_output(&self.output, [path].into_iter().chain(&self.vocab))?;
+        if let Target::Vectors(Format::Npy) = self.to {
+            check_output(&formats::word_list_path(&self.output), [path])?;
+        }
         let job = session.job(Some(&self.output))?;
         let is_matrix =
             NativeFile::recognises(path) && NativeFile::open(path)?.kind() == FileKind::Matrix;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use geovec::WordId;
 use geovec::cooccur::{Association, Matrix, Ranking};
+use geovec::query::Lexicon;
 use serde_json::json;
 
 use crate::options::one_of;
@@ -40,14 +41,10 @@ impl MatrixOptions {
 }
 
 fn ids_of<'a>(matrix: &Matrix, typed: impl IntoIterator<Item = &'a String>) -> Result<Vec<WordId>> {
-    let mut words = geovec::Embeddings::new(
-        matrix.vocabulary().clone(),
-        1,
-        vec![0.0; matrix.vocabulary().len()],
-    )?;
-    *words.metadata_mut() = matrix.metadata().clone();
-    let model = geovec::Model::new(words)?;
-    typed.into_iter().map(|word| Ok(model.searcher().resolve(word)?)).collect()
+    let pipeline = geovec::stored_pipeline(matrix.metadata())?;
+    let pipeline = pipeline.as_ref().map(|pipeline| pipeline as _);
+    let lexicon = Lexicon { vocabulary: matrix.vocabulary(), pipeline };
+    typed.into_iter().map(|word| Ok(lexicon.resolve(word)?)).collect()
 }
 
 fn spelling(matrix: &Matrix, id: WordId) -> String {

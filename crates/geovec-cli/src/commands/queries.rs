@@ -4,7 +4,7 @@ use std::io;
 use std::num::NonZeroUsize;
 
 use anyhow::{Result, ensure};
-use geovec::query::{AnalogyMethod, Neighbour, Query, Top};
+use geovec::query::{AnalogyMethod, Interpolation, Neighbour, Query, Top};
 
 use crate::options::{ModelOptions, one_of};
 use crate::print;
@@ -127,7 +127,28 @@ pub(crate) struct Interpolate {
 }
 
 impl Interpolate {
-    pub(crate) fn run(self, _session: &Session) -> Result<()> {
-        todo!()
+    pub(crate) fn run(self, session: &Session) -> Result<()> {
+        self.answers.ask(&self.model, &self.words, session, |searcher, questions| {
+            Ok(questions
+                .iter()
+                .map(|&[a, b]| searcher.interpolate(a, b, self.answers.top()))
+                .collect())
+        })
+    }
+}
+
+impl Tabular for Interpolation {
+    fn print_table(&self) -> io::Result<()> {
+        let row =
+            |word: &str, t: String, score: f32| [format!("  {word}"), t, format!("{score:.4}")];
+        let heading = |title: &str| [title, "t", "cosine"].map(String::from);
+        let nearest = self
+            .nearest
+            .iter()
+            .map(|part| row(&part.word, format!("{:.3} to {:.3}", part.from, part.to), part.score));
+        let along =
+            self.along.iter().map(|near| row(&near.word, format!("{:.3}", near.t), near.score));
+        let rows = [heading("nearest of all")].into_iter().chain(nearest);
+        print::table(rows.chain([heading("others near the line")]).chain(along), 2)
     }
 }

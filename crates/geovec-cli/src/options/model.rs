@@ -1,9 +1,13 @@
+use std::fmt::Display;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use geovec::Model;
+use geovec::formats::{Format, ReadOptions};
 
 use crate::session::Session;
+
+const REPAIRS_SHOWN: usize = 10;
 
 /// A vector file in any format.
 #[derive(clap::Args)]
@@ -14,11 +18,24 @@ pub(crate) struct ModelOptions {
     /// Read only the first N words
     #[arg(long, value_name = "N")]
     pub(crate) limit: Option<std::num::NonZeroUsize>,
+    /// The words of a .npy matrix, one a line [default: NAME.words.txt]
+    #[arg(long, value_name = "FILE")]
+    word_list: Option<PathBuf>,
 }
 
 impl ModelOptions {
     /// Opens the file, and tells what had to be repaired.
-    pub(crate) fn open(&self, _session: &Session) -> Result<(Model, geovec::formats::Format)> {
-        Ok((Model::open(&self.path)?, geovec::formats::Format::Native))
+    pub(crate) fn open(&self, session: &Session) -> Result<(Model, Format)> {
+        let options =
+            ReadOptions { limit: self.limit.map(Into::into), word_list: self.word_list.clone() };
+        let loaded = geovec::formats::read(&self.path, &options)?;
+        let note = |what: &dyn Display| {
+            session.reporter.note(format_args!("{}: {what}", self.path.display()))
+        };
+        loaded.repairs.iter().take(REPAIRS_SHOWN).for_each(|repair| note(repair));
+        if let more @ 1.. = loaded.repairs.len().saturating_sub(REPAIRS_SHOWN) {
+            note(&format_args!("and {more} more such rows"));
+        }
+        Ok((Model::new(loaded.embeddings)?, loaded.format))
     }
 }

@@ -127,11 +127,14 @@ fn typed_words_are_tried_exactly_and_then_through_the_pipeline() {
     assert!(matches!(searcher.resolve("granite sand"), Err(Error::SeveralWords { .. })));
     assert_eq!(
         searcher.resolve("Grantie").unwrap_err().to_string(),
-        r#""Grantie" is not in the model; did you mean "granite", "granule" or "granitic"?"#
+        r#""Grantie" is not in the vocabulary; did you mean "granite", "granule" or "granitic"?"#
     );
     assert_eq!(
         Searcher::new(&model).resolve("ANDISOL").unwrap_err().to_string(),
-        r#""ANDISOL" is not in the model; did you mean "andisol"?"#
+        r#""ANDISOL" is not in the vocabulary; did you mean "andisol"?"#
     );
-    assert_eq!(searcher.resolve("xyz").unwrap_err().to_string(), r#""xyz" is not in the model"#);
+    assert_eq!(
+        searcher.resolve("xyz").unwrap_err().to_string(),
+        r#""xyz" is not in the vocabulary"#
+    );
 }
