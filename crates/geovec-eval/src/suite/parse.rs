@@ -1,0 +1,175 @@
+//! Lines to items. What a file holds is told from its content.
+
+use super::line::Line;
+use super::{Analogy, CategoryTest, Member, Pair, Suite, groups};
+use crate::Result;
+
+/// How far down a header may be.
+const TITLE_LINES: usize = 10;
+
+pub(super) fn items(mut lines: Vec<Line<'_>>) -> Result<Suite> {
+    lines.retain(|line| !line.says_nothing());
+    let mut suite = Suite::default();
+    let Some(first) = lines.first() else { return Ok(suite) };
+    // What names a section or a test that has no name of its own.
+    let stem = first.path.file_stem().unwrap_or_default().to_string_lossy();
+
+    for (place, header) in lines.iter().enumerate().take(TITLE_LINES) {
+        let below = || lines[place + 1..].iter().filter(|line| line.text() != header.text());
+        let category = header.column(&["category", "cluster", "group"]);
+        let columns = [category, header.column(&["word"])];
+        // The rated pair "category word 3.5" is no header.
+        let is_data = header.cells_from(0).any(|cell| mark(cell).is_some());
+        if let ([Some(category), Some(word)], false) = (columns, is_data) {
+            suite.tests = tests(below(), header.column(&["test"]), category, word, &stem)?;
+            return Ok(suite);
+        }
+        match ["a", "x", "b", "y"].map(|name| header.column(&[name])) {
+            [Some(a), Some(x), Some(b), Some(y)] => {
+                let theme = header.column(&["theme"]);
+                suite.analogies = in_columns(below(), theme, [a, x, b, y], &stem)?;
+                return Ok(suite);
+            }
+            [Some(a), Some(x), None, _] if !is_data => {
+                suite.related = related(below(), a, x)?;
+                return Ok(suite);
+            }
+            _ => {}
+        }
+    }
+
+    let most = |test: fn(&Line<'_>) -> bool| {
+        2 * lines.iter().filter(|line| test(line)).count() > lines.len()
+    };
+    if lines.iter().any(|line| section(line).is_some()) {
+        suite.analogies = in_sections(&lines, &stem)?;
+    } else if let Some(start) = lines.iter().position(|line| sentence(line).is_some()) {
+        let read = |line| sentence(line).ok_or_else(|| line.error("\"A is to B as C is to D\""));
+        suite.analogies = lines[start..].iter().map(read).collect::<Result<_>>()?;
+    } else if lines.iter().any(is_rated) {
+        suite.pairs = pairs(&lines)?;
+    } else if most(|line| line.fields().len() == 4) {
+        suite.analogies = in_sections(&lines, &stem)?;
+    } else {
+        return Err(first.error(
+            "the four words of an analogy, two words and their marks, or the header test,category,word",
+        ));
+    }
+    Ok(suite)
+}
+
+/// Exactly `N` words.
+fn words<const N: usize>(fields: &[&str]) -> Option<[String; N]> {
+    let words: [&str; N] = fields.try_into().ok()?;
+    (!words.contains(&"")).then(|| words.map(str::to_owned))
+}
+
+fn mark(field: &str) -> Option<f64> {
+    field.replace(',', ".").parse().ok().filter(|mark: &f64| mark.is_finite())
+}
+
+fn section(line: &Line<'_>) -> Option<String> {
+    line.text().strip_prefix(':').map(|name| name.trim().to_owned())
+}
+
+/// Google's format: four words a line, and `: name` before each section.
+fn in_sections(lines: &[Line<'_>], stem: &str) -> Result<Vec<Analogy>> {
+    let (mut analogies, mut name) = (Vec::new(), None);
+    for line in lines {
+        if let Some(next) = section(line) {
+            name = Some(next);
+        } else if let Some(words) = words(&line.fields()) {
+            analogies.push(Analogy { section: name.as_deref().unwrap_or(stem).to_owned(), words });
+        } else if name.is_some() || !analogies.is_empty() {
+            return Err(line.error("the four words of an analogy"));
+        }
+    }
+    Ok(analogies)
+}
+
+/// A section's name, and then "A is to B as C is to D".
+fn sentence(line: &Line<'_>) -> Option<Analogy> {
+    let (given, asked) = line.cell(1).split_once(" as ")?;
+    let ((a, b), (c, d)) = (given.split_once(" is to ")?, asked.split_once(" is to ")?);
+    Some(Analogy { section: line.cell(0).to_owned(), words: words(&[a, b, c, d].map(str::trim))? })
+}
+
+fn in_columns<'a>(
+    lines: impl Iterator<Item = &'a Line<'a>>,
+    theme: Option<usize>,
+    columns: [usize; 4],
+    stem: &str,
+) -> Result<Vec<Analogy>> {
+    let analogy = |line: &Line<'_>| {
+        let words = words(&columns.map(|column| line.cell(column)));
+        let words = words.ok_or_else(|| line.error("a word under each of a, x, b and y"))?;
+        Ok(Analogy { section: theme.map_or(stem, |theme| line.cell(theme)).to_owned(), words })
+    };
+    lines.map(analogy).collect()
+}
+
+/// The word in column `cue` with each word from column `first` on.
+fn related<'a>(
+    lines: impl Iterator<Item = &'a Line<'a>>,
+    cue: usize,
+    first: usize,
+) -> Result<Vec<[String; 2]>> {
+    let mut related = Vec::new();
+    for line in lines {
+        if line.cell(cue).is_empty() || line.cells_from(first).next().is_none() {
+            return Err(line.error("a word under a, and its related words from x on"));
+        }
+        related
+            .extend(line.cells_from(first).map(|word| [line.cell(cue), word].map(str::to_owned)));
+    }
+    Ok(related)
+}
+
+/// Whether a line has a mark after two words, and is not a header that numbers its raters.
+fn is_rated(line: &Line<'_>) -> bool {
+    let is_heading = |field: &str| field.to_lowercase().starts_with("word");
+    match line.fields()[..] {
+        [a, b, third, ..] => mark(third).is_some() && !(is_heading(a) && is_heading(b) && a != b),
+        _ => false,
+    }
+}
+
+fn pairs(lines: &[Line<'_>]) -> Result<Vec<Pair>> {
+    let mut pairs: Vec<Pair> = Vec::new();
+    for line in lines.iter().skip_while(|line| !is_rated(line)) {
+        let fields = line.fields();
+        let raters = pairs.first().map_or(fields.len().saturating_sub(2), |pair| pair.marks.len());
+        let pair = fields.split_at_checked(2).and_then(|(two, marks)| {
+            let marks = marks.iter().map(|field| mark(field)).collect::<Option<Vec<_>>>()?;
+            Some(Pair { words: words(two)?, marks }).filter(|pair| pair.marks.len() == raters)
+        });
+        pairs.push(pair.ok_or_else(|| match raters {
+            1 => line.error("two words and a number"),
+            _ => line.error(format!("two words and {raters} numbers, one for each rater")),
+        })?);
+    }
+    Ok(pairs)
+}
+
+fn tests<'a>(
+    lines: impl Iterator<Item = &'a Line<'a>>,
+    test: Option<usize>,
+    category: usize,
+    word: usize,
+    stem: &'a str,
+) -> Result<Vec<CategoryTest>> {
+    let name = |line: &&'a Line<'a>| test.map_or(stem, |test| line.cell(test));
+    let member = |line: &&'a Line<'a>| {
+        if name(line).is_empty() || line.cell(category).is_empty() {
+            return Err(line.error("a test and a category for the word"));
+        }
+        Ok(Member { category: line.cell(category).to_owned(), word: line.cell(word).to_owned() })
+    };
+    // Some public sets end each category with a row that has no word.
+    let tests = groups(lines.filter(|line| !line.cell(word).is_empty()), name);
+    let test = |lines: &Vec<_>| {
+        let members = lines.iter().map(member).collect::<Result<_>>()?;
+        Ok(CategoryTest { name: name(&lines[0]).to_owned(), members })
+    };
+    tests.iter().map(test).collect()
+}
