@@ -19,9 +19,7 @@ def geovec_lemmas(program: Path, words: list[str]) -> list[str]:
     """Each word in a sentence of its own, long enough for the paper's pipeline to keep."""
     text = "".join(f"{word} rock rock\n\n" for word in words)
     command = [str(program), "tokenize", "-", "--text", "paper"]
-    done = subprocess.run(
-        command, input=text, capture_output=True, text=True, check=True
-    )
+    done = subprocess.run(command, input=text, capture_output=True, text=True, check=True)
     return [line.split()[0] for line in done.stdout.splitlines()]
 
 
@@ -49,9 +47,7 @@ def main() -> None:
     counts: Counter[str] = Counter()
     with arguments.corpus.open(encoding="utf-8") as lines:
         for line in lines:
-            counts.update(
-                re.findall(r"\b[a-z]{3,40}\b", json.loads(line)["text"].lower())
-            )
+            counts.update(re.findall(r"\b[a-z]{3,40}\b", json.loads(line)["text"].lower()))
     stop_words = frozenset(stopwords.words("english"))
     words = [word for word, _ in counts.most_common() if word not in stop_words]
 

@@ -2,6 +2,7 @@
 
 mod commands;
 mod options;
+mod outputs;
 mod print;
 mod progress;
 mod questions;

@@ -31,6 +31,10 @@ impl Reporter {
     }
 
     pub(crate) fn show(&self, progress: Progress) {
+        if let Progress::NotSaved(cause) = &progress {
+            let say = || print::message(format_args!("going on without a checkpoint: {cause}"));
+            return self.running().as_ref().map_or_else(say, |running| running.bar.suspend(say));
+        }
         if self.quiet {
             return;
         }
@@ -54,6 +58,18 @@ impl Reporter {
                 };
                 bar.suspend(|| print::message(format_args!("{line}, {rate}/s{left}")));
                 bar.set_message(format!("loss {loss:.6}"));
+            }
+            (Progress::Read { tokens, tokens_kept, words, words_seen }, _) => {
+                end_stage(running.take());
+                let share = 100.0 * tokens_kept as f64 / tokens as f64;
+                let unseen = match words - words_seen {
+                    0 => String::new(),
+                    unseen => format!("; {} of them never occur", print::count(unseen)),
+                };
+                let (words, tokens) = (print::count(words), print::count(tokens));
+                print::message(format_args!(
+                    "{words} words cover {share:.1}% of {tokens} tokens{unseen}"
+                ));
             }
             (Progress::Saved, Some(running)) => {
                 running.mark.0 = Instant::now();
@@ -115,7 +131,11 @@ fn bar(stage: Stage, total: Option<u64>) -> ProgressBar {
     let style = style
         .with_key("rate", show(ProgressState::per_sec))
         .with_key("done", show(|state| state.pos() as f64));
-    bar.with_style(style).with_prefix(name(stage))
+    let bar = bar.with_style(style).with_prefix(name(stage));
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(std::time::Duration::from_millis(200));
+    }
+    bar
 }
 
 fn name(stage: Stage) -> &'static str {

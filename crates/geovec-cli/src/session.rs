@@ -2,17 +2,19 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
-use geovec::core::OutputFile;
+use anyhow::Result;
 use geovec::{Job, MemoryBudget};
 
 use crate::progress::Reporter;
+
+/// Leaves more than half of a budget for the data.
+const BYTES_PER_THREAD: u64 = 128 << 20;
 
 /// Options of every command.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Resources")]
 pub(crate) struct SessionOptions {
-    /// Threads to work on; they never change a result [default: all]
+    /// Threads to work on; they never change a result [default: all, but at most one for each 128 MiB of --memory]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// The most memory to use for counting and training, such as 4GiB; the rest goes to disk
@@ -35,7 +37,16 @@ pub(crate) struct Session {
 
 impl Session {
     pub(crate) fn start(options: SessionOptions) -> Result<Self> {
-        let threads = options.threads.map_or(0, usize::from);
+        let threads = match (options.threads, options.memory) {
+            (Some(threads), _) => threads.into(),
+            (None, memory) => {
+                let affordable =
+                    memory.unwrap_or_else(|| MemoryBudget::default().total()) / BYTES_PER_THREAD;
+                std::thread::available_parallelism()
+                    .map_or(1, usize::from)
+                    .min(affordable.max(1) as usize)
+            }
+        };
         rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
         Ok(Self { reporter: Arc::new(Reporter::new(options.quiet)), options })
     }
@@ -78,23 +89,4 @@ impl Drop for Session {
     fn drop(&mut self) {
         self.reporter.clear();
     }
-}
-
-/// Fails now, rather than after long work, if `output` cannot be written or is one of `inputs`.
-pub(crate) fn check_output<'a>(
-    output: &Path,
-    inputs: impl IntoIterator<Item = &'a PathBuf>,
-) -> Result<()> {
-    if output == Path::new("-") {
-        bail!("the output must be a file, not standard output");
-    }
-    OutputFile::create(output)?;
-    // Only regular files are compared: opening a named pipe would use it up.
-    let is_output = |input: &PathBuf| {
-        input.is_file() && same_file::is_same_file(input, output).unwrap_or(false)
-    };
-    if inputs.into_iter().any(is_output) {
-        bail!("cannot write {}: it is also an input", output.display());
-    }
-    Ok(())
 }

@@ -37,7 +37,8 @@ fn count_in_stretches(
     let (vocabulary, weights) = (corpus.vocabulary(), params.weights());
     let layout = Layout::new(vocabulary, params.window, params.sides == Sides::Left, weights[0]);
     job.start(Stage::Counting, corpus.tokens());
-    let mut writer = TriangleWriter::new(&layout, job)?;
+    let mut writer =
+        TriangleWriter::new(&layout, layout.largest_band(corpus.counts(), params.window), job)?;
 
     let at_once = rayon::current_num_threads().min(MOST_STRETCHES);
     let affordable = Stretch::ids_within(job.memory().available() / at_once as u64, corpus, params);

@@ -29,7 +29,7 @@ impl Matrix {
     ) -> Result<Self, E> {
         let vocabulary = vocabulary.into();
         let layout = Layout::new(&vocabulary, TYPICAL_WINDOW, true, FINEST_UNITS);
-        let mut writer = TriangleWriter::new(&layout, job)?;
+        let mut writer = TriangleWriter::new(&layout, Matrix::USUAL_BAND_SIZE, job)?;
 
         // Half, because a growing Vec may briefly exist twice.
         let run_len =
@@ -107,7 +107,7 @@ fn halve_if_symmetric(sided: Layout, triangle: Triangle, job: &Job) -> Result<(L
 
     let mut halved = sided.clone();
     halved.sided = false;
-    let mut writer = TriangleWriter::new(&halved, job)?;
+    let mut writer = TriangleWriter::new(&halved, Matrix::USUAL_BAND_SIZE, job)?;
     writer.push(|band, accumulator, encoder| {
         let mut buffer = Vec::new();
         let mut decoder = BandDecoder::new(triangle.band(band, &mut buffer)?, &sided, band);

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 /// A band ends once it may hold this many entries, or takes this many tokens to count.
 pub(crate) const BAND_ENTRIES: u64 = 1 << 19;
 const BAND_TOKENS: u64 = 1 << 18;
+/// A given vocabulary may understate its counts.
+const BAND_ROWS: u32 = 1 << 10;
 /// A generous size for one encoded entry.
 const ENTRY_BYTES: u64 = 6;
 
@@ -28,11 +30,10 @@ impl Layout {
         let mut band_ends = Vec::new();
         let (mut entries, mut tokens) = (0, 0u64);
         for (end, &count) in (1..).zip(vocabulary.counts()) {
-            let pairs = if count == 0 { u64::MAX } else { count.saturating_mul(2 * window as u64) };
-            entries += pairs.min(u64::from(end) << u8::from(sided));
+            entries += most_entries(end, if count == 0 { u64::MAX } else { count }, window, sided);
             tokens = tokens.saturating_add(count);
-            if entries >= BAND_ENTRIES || tokens >= BAND_TOKENS || end as usize == vocabulary.len()
-            {
+            let is_full = entries >= BAND_ENTRIES || tokens >= BAND_TOKENS || end % BAND_ROWS == 0;
+            if is_full || end as usize == vocabulary.len() {
                 band_ends.push(end);
                 (entries, tokens) = (0, 0);
             }
@@ -69,10 +70,22 @@ impl Layout {
         self.words() << self.key_shift()
     }
 
-    /// What the pool's threads need to make bands: an accumulator each, and the bands in flight.
-    pub(crate) fn scratch_bytes(&self) -> u64 {
-        let keys = self.keys() as u64;
-        let band = (keys * self.words() as u64).min(BAND_ENTRIES + keys) * ENTRY_BYTES;
-        rayon::current_num_threads() as u64 * (13 * keys + 4 * band)
+    /// The most entries that a band gets from a corpus with these counts.
+    pub(crate) fn largest_band(&self, counts: &[u64], window: usize) -> u64 {
+        let of_row = |row: u32| most_entries(row + 1, counts[row as usize], window, self.sided);
+        (0..self.bands()).map(|band| self.rows(band).map(of_row).sum()).max().unwrap_or(0)
     }
+
+    /// What the pool's threads need to make bands of up to so many entries: an accumulator each,
+    /// and the bands in flight.
+    pub(crate) fn scratch_bytes(&self, entries: u64) -> u64 {
+        let entries = entries.min(self.keys() as u64 * self.words() as u64);
+        let in_flight = (4 * rayon::current_num_threads()).min(self.bands()) as u64;
+        13 * (self.keys() * rayon::current_num_threads()) as u64 + in_flight * entries * ENTRY_BYTES
+    }
+}
+
+/// Of the row of the `rank`th word, from 1.
+fn most_entries(rank: u32, count: u64, window: usize, sided: bool) -> u64 {
+    count.saturating_mul(2 * window as u64).min(u64::from(rank) << u8::from(sided))
 }

@@ -79,6 +79,9 @@ struct Header {
 }
 
 impl Matrix {
+    /// Bands are planned to hold no more than about this many entries.
+    pub const USUAL_BAND_SIZE: u64 = crate::layout::BAND_ENTRIES / 4 * 5;
+
     pub(crate) fn new(
         vocabulary: Arc<Vocabulary>,
         layout: Layout,
@@ -136,11 +139,6 @@ impl Matrix {
     /// The number of entries in each band: a run of rarer words that can be read on its own.
     pub fn band_sizes(&self) -> impl ExactSizeIterator<Item = u64> {
         self.triangle.bands.iter().map(|band| band.entries)
-    }
-
-    /// The most entries in a band of a matrix that was counted over this many words.
-    pub fn usual_band_size(words: usize) -> u64 {
-        crate::layout::BAND_ENTRIES + 2 * words as u64
     }
 
     /// Gives the entries of one band by rising rarer word, then rising commoner word.

@@ -3,10 +3,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use geovec_core::{Extent, Job, Section, Spool, SpoolWriter, Stage, map_in_order};
 
-use crate::Result;
 use crate::accumulator::RowAccumulator;
 use crate::band::{BandDecoder, BandEncoder, BandInfo};
 use crate::layout::Layout;
+use crate::{Matrix, Result};
 
 #[derive(Debug)]
 enum Store {
@@ -54,14 +54,28 @@ impl Triangle {
 
     /// The sum of triangles that have this layout.
     pub(crate) fn sum(parts: &[Self], layout: &Layout, job: &Job) -> Result<Self> {
+        let largest = |size: fn(&BandInfo) -> u64, add: fn(u64, u64) -> u64| {
+            let of_band =
+                |band: usize| parts.iter().map(|part| size(&part.bands[band])).fold(0, add);
+            (0..layout.bands()).map(of_band).max().unwrap_or(0)
+        };
+        // Parts of one corpus mostly share their entries.
+        let entries = largest(|band| band.entries, u64::max).max(Matrix::USUAL_BAND_SIZE);
+        let reading =
+            rayon::current_num_threads() as u64 * largest(|band| band.bytes, u64::saturating_add);
+        if parts.len() > 2 && reading + layout.scratch_bytes(entries) > job.memory().available() {
+            let (first, second) = parts.split_at(parts.len() / 2);
+            return Self::sum(
+                &[Self::sum(first, layout, job)?, Self::sum(second, layout, job)?],
+                layout,
+                job,
+            );
+        }
+
         let cells_of = |band: usize| parts.iter().map(|part| part.bands[band].cells).sum::<u64>();
         job.start(Stage::Merging, (0..layout.bands()).map(cells_of).sum::<u64>());
-        let mut writer = TriangleWriter::new(layout, job)?;
-        let bytes_of = |band: usize| parts.iter().map(|part| part.bands[band].bytes).sum::<u64>();
-        let largest = (0..layout.bands()).map(bytes_of).max().unwrap_or(0);
-        let threads = rayon::current_num_threads() as u64;
-        let _bands = job.memory().reserve(threads * largest, "adding partial counts")?;
-
+        let mut writer = TriangleWriter::new(layout, entries, job)?;
+        let _bands = job.memory().reserve(reading, "adding partial counts")?;
         writer.push(|band, accumulator, encoder| {
             let mut buffers = vec![Vec::new(); parts.len()];
             let mut decoders = Vec::new();
@@ -90,8 +104,12 @@ pub(crate) struct TriangleWriter<'a> {
 }
 
 impl<'a> TriangleWriter<'a> {
-    pub(crate) fn new(layout: &'a Layout, job: &'a Job) -> Result<Self> {
-        let scratch = job.memory().reserve(layout.scratch_bytes(), "counting")?;
+    /// No band has more than about `entries` entries.
+    pub(crate) fn new(layout: &'a Layout, entries: u64, job: &'a Job) -> Result<Self> {
+        let scratch = job.memory().reserve(
+            layout.scratch_bytes(entries),
+            format_args!("counting with --threads {}", rayon::current_num_threads()),
+        )?;
         Ok(Self { layout, job, spool: SpoolWriter::new(job.memory()), parts: Vec::new(), scratch })
     }
 

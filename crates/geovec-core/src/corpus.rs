@@ -73,11 +73,6 @@ impl Corpus {
         self.tokens_read
     }
 
-    /// The number of distinct words, with those outside the vocabulary.
-    pub fn words_read(&self) -> usize {
-        self.final_ids.len()
-    }
-
     /// The number of sequences read.
     pub fn sequences(&self) -> u64 {
         self.sequences

@@ -25,7 +25,7 @@ pub enum Stage {
 }
 
 /// News of a running job.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Progress {
     /// A stage begins, and the one before it is over.
@@ -37,6 +37,17 @@ pub enum Progress {
     },
     /// This many more units of the stage are done.
     Advanced(u64),
+    /// The corpus has been read.
+    Read {
+        /// Its tokens.
+        tokens: u64,
+        /// Those that are in the vocabulary.
+        tokens_kept: u64,
+        /// The words of the vocabulary.
+        words: usize,
+        /// Those that occur in the corpus: fewer only if the vocabulary was given.
+        words_seen: usize,
+    },
     /// An epoch of training is over.
     Epoch {
         /// Its number, from 1.
@@ -53,6 +64,8 @@ pub enum Progress {
     },
     /// A checkpoint has been saved.
     Saved,
+    /// A checkpoint could not be saved, for this reason. Training goes on.
+    NotSaved(String),
 }
 
 /// A flag that asks a job to stop. Clones share the flag.

@@ -6,6 +6,7 @@ use atomic_write_file::AtomicWriteFile;
 use crate::{Error, Result};
 
 const BUFFER_BYTES: usize = 1 << 18;
+const SEND_BYTES: usize = 4 << 20;
 
 /// A file that appears whole or not at all.
 ///
@@ -14,7 +15,7 @@ const BUFFER_BYTES: usize = 1 << 18;
 #[derive(Debug)]
 pub struct OutputFile {
     path: PathBuf,
-    writer: BufWriter<AtomicWriteFile>,
+    writer: BufWriter<EagerFile>,
 }
 
 impl OutputFile {
@@ -22,7 +23,10 @@ impl OutputFile {
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let file = rename_target(path).and_then(AtomicWriteFile::open);
-        let writer = BufWriter::with_capacity(BUFFER_BYTES, file.map_err(Error::writing(path))?);
+        let writer = BufWriter::with_capacity(
+            BUFFER_BYTES,
+            EagerFile { file: file.map_err(Error::writing(path))?, written: 0, sent: 0 },
+        );
         Ok(Self { path: path.to_owned(), writer })
     }
 
@@ -39,7 +43,7 @@ impl OutputFile {
     /// Syncs the file and gives it its name.
     pub fn commit(self) -> Result<()> {
         let file = self.writer.into_inner().map_err(io::IntoInnerError::into_error);
-        file.and_then(AtomicWriteFile::commit).map_err(Error::writing(&self.path))
+        file.and_then(|eager| eager.file.commit()).map_err(Error::writing(&self.path))
     }
 }
 
@@ -50,6 +54,37 @@ impl Write for OutputFile {
 
     fn flush(&mut self) -> io::Result<()> {
         self.writer.flush()
+    }
+}
+
+/// Sends what is written on to the disk as it goes, so that the final sync has little to wait for.
+#[derive(Debug)]
+struct EagerFile {
+    file: AtomicWriteFile,
+    written: u64,
+    sent: u64,
+}
+
+impl Write for EagerFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let count = self.file.write(&bytes[..bytes.len().min(SEND_BYTES)])?;
+        self.written += count as u64;
+        if self.written - self.sent >= SEND_BYTES as u64 {
+            // Linux answers this advice by starting to write the pages, without waiting for them.
+            #[cfg(target_os = "linux")]
+            let _ = rustix::fs::fadvise(
+                self.file.as_file(),
+                self.sent,
+                None,
+                rustix::fs::Advice::DontNeed,
+            );
+            self.sent = self.written;
+        }
+        Ok(count)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
     }
 }
 

@@ -7,6 +7,9 @@ const LEAP: f64 = 4.0;
 /// ...and at least this share of the first: a tiny matrix can be fitted down to rounding noise.
 const NOISE_FLOOR: f64 = 0.25;
 
+/// A run has also diverged if it ends at this many times its first loss, and far from a fit.
+const RELAPSE: f64 = 1.25;
+
 /// How far a run has come.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct History {
@@ -20,10 +23,13 @@ pub(crate) struct History {
 
 impl History {
     /// Ends the epoch, unless it has diverged.
-    pub(crate) fn end_epoch(&mut self, loss: f64) -> Result<()> {
+    pub(crate) fn end_epoch(&mut self, loss: f64, is_last: bool) -> Result<()> {
         let best = self.losses.iter().copied().fold(self.untrained_loss, f64::min);
         let floor = self.losses.first().map_or(0.0, |first| NOISE_FLOOR * first);
-        if !loss.is_finite() || loss > (LEAP * best).max(floor) {
+        let worse_than_first =
+            |first: &f64| loss > (RELAPSE * first).max(self.untrained_loss / 100.0);
+        let relapsed = is_last && self.losses.first().is_some_and(worse_than_first);
+        if !loss.is_finite() || loss > (LEAP * best).max(floor) || relapsed {
             return Err(Error::Diverged { epoch: self.losses.len() as u32 + 1, best, loss });
         }
         self.losses.push(loss);
@@ -38,7 +44,9 @@ mod tests {
 
     fn outcome(losses: &[f64]) -> Result<()> {
         let mut history = History { untrained_loss: 0.5, ..History::default() };
-        losses.iter().try_for_each(|&loss| history.end_epoch(loss))
+        (1..)
+            .zip(losses)
+            .try_for_each(|(epoch, &loss)| history.end_epoch(loss, epoch == losses.len()))
     }
 
     #[test]
@@ -46,6 +54,7 @@ mod tests {
         assert!(matches!(outcome(&[0.05, 0.04, 30.0]), Err(Error::Diverged { epoch: 3, .. })));
         assert!(matches!(outcome(&[f64::NAN]), Err(Error::Diverged { epoch: 1, .. })));
         assert!(matches!(outcome(&[30.0]), Err(Error::Diverged { epoch: 1, .. })));
+        assert!(matches!(outcome(&[0.14, 0.3, 0.26]), Err(Error::Diverged { epoch: 3, .. })));
         assert!(outcome(&[0.05, 0.04, 0.045, 1e-14, 1e-12]).is_ok());
     }
 }

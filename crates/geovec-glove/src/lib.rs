@@ -38,4 +38,4 @@ pub use checkpoint::Checkpoint;
 pub use error::{Error, Result};
 pub use model::{GloveModel, Side};
 pub use params::{Combine, GloveParams, Schedule};
-pub use trainer::{Trainer, reserve_model, train};
+pub use trainer::{Trainer, check_memory, train};

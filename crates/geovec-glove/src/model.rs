@@ -68,10 +68,12 @@ impl GloveModel {
     }
 
     /// One vector for each word, made as the parameters say. It takes no more memory than the
-    /// model had.
+    /// model had. A word that occurs near no other gets zeros, not its random starting values.
     pub fn into_embeddings(self) -> Result<Embeddings> {
         let GloveParams { dim, combine, .. } = self.params;
-        let [mut words, contexts] = self.tables;
+        let [mut words, mut contexts] = self.tables;
+        words.clear_untrained();
+        contexts.clear_untrained();
         let rows = words.rows_mut().zip(contexts.rows());
         rows.for_each(|(word, context)| combine.apply(word, context));
         drop(contexts);

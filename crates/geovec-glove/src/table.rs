@@ -69,6 +69,13 @@ impl Table {
         lines.zip(self.states.chunks_mut(rows)).map(|(lines, states)| Block { lines, states })
     }
 
+    /// Zeroes the vectors that no cell has moved.
+    pub(crate) fn clear_untrained(&mut self) {
+        let rows = self.lines.chunks_mut(row_lines(self.dim)).zip(&self.states);
+        rows.filter(|(_, state)| state.bias_sum == 0.0)
+            .for_each(|(lines, _)| lines.as_flattened_mut().fill(0.0));
+    }
+
     fn row_of(&self, word: WordId) -> usize {
         let (block, row) = self.grid.place(word);
         block * self.grid.block_rows() + row

@@ -27,9 +27,10 @@ pub(crate) struct Tiles {
 impl Tiles {
     /// The memory that [`build`](Self::build) needs besides its buffers, and that training needs
     /// to read pieces back.
-    pub(crate) fn scratch_bytes(words: usize) -> u64 {
+    pub(crate) fn scratch_bytes(words: usize, largest_band: u64) -> u64 {
         let bands_in_flight = 4 * rayon::current_num_threads() as u64;
-        let entries = (bands_in_flight * Matrix::usual_band_size(words)).min((words as u64).pow(2));
+        let entries = (bands_in_flight * largest_band.max(Matrix::USUAL_BAND_SIZE))
+            .min((words as u64).pow(2));
         entries * ENTRY_BYTES
     }
 

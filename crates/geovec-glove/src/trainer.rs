@@ -20,12 +20,23 @@ pub fn train(matrix: &Matrix, params: GloveParams, job: &Job) -> Result<GloveMod
     Ok(trainer.into_model())
 }
 
-/// Claims the memory to train a model of this size, or fails with the budget that it needs. Call it to
-/// learn that before counting.
-pub fn reserve_model(words: usize, dim: usize, budget: &MemoryBudget) -> Result<Reservation> {
-    let what = format_args!("a model of {words} words and {dim} dimensions");
-    Ok(budget
-        .reserve(2 * Table::bytes(Grid::new(words), dim) + Tiles::scratch_bytes(words), what)?)
+/// Fails, with the budget that it needs, if a model of this size cannot be trained. Call it to learn
+/// that before counting.
+pub fn check_memory(words: usize, dim: usize, budget: &MemoryBudget) -> Result<()> {
+    reserve(words, dim, 0, budget).map(drop)
+}
+
+fn reserve(
+    words: usize,
+    dim: usize,
+    largest_band: u64,
+    budget: &MemoryBudget,
+) -> Result<Reservation> {
+    let bytes = 2 * Table::bytes(Grid::new(words), dim) + Tiles::scratch_bytes(words, largest_band);
+    let threads = rayon::current_num_threads();
+    let what =
+        format_args!("with --threads {threads}, a model of {words} words and {dim} dimensions");
+    Ok(budget.reserve(bytes, what)?)
 }
 
 /// A training run, advanced an epoch at a time.
@@ -52,7 +63,12 @@ impl Trainer {
         }
         let vocabulary = matrix.vocabulary().clone();
         let grid = Grid::new(vocabulary.len());
-        let reservation = reserve_model(grid.words(), params.dim, job.memory())?;
+        let reservation = reserve(
+            grid.words(),
+            params.dim,
+            matrix.band_sizes().max().unwrap_or(0),
+            job.memory(),
+        )?;
         // The model's memory is free until the tiles are built.
         let tiles = Tiles::build(matrix, grid, Table::bytes(grid, params.dim), job)?;
 
@@ -144,7 +160,7 @@ impl Trainer {
             return Err(geovec_core::Error::Cancelled.into());
         }
         let loss = self.history.rounds.iter().sum::<f64>() / (2 * self.cells) as f64;
-        self.history.end_epoch(loss)?;
+        self.history.end_epoch(loss, epoch + 1 == epochs)?;
         self.job.report(Progress::Epoch { epoch: epoch + 1, epochs, loss });
         Ok(loss)
     }

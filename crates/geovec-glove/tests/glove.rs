@@ -244,3 +244,11 @@ fn the_tiniest_corpora_train() {
         }
     }
 }
+
+#[test]
+fn a_word_near_no_other_gets_zeros() {
+    let matrix = matrix_of("sand over clay\nbedrock", Sides::Both);
+    let vectors = train(&matrix, small(2), &Job::default()).unwrap().into_embeddings().unwrap();
+    let is_zero = |word| vectors.get(word).unwrap().unwrap().iter().all(|&x| x == 0.0);
+    assert_eq!(["bedrock", "sand"].map(is_zero), [true, false]);
+}

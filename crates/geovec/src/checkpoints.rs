@@ -28,16 +28,24 @@ pub struct Checkpoints {
 impl Checkpoints {
     /// Removes the file, if there is one. Call it once the model is safely stored.
     pub fn remove(&self) -> Result<()> {
-        if NativeFile::open(&self.path).is_ok_and(|file| file.kind() == FileKind::Checkpoint) {
+        if self.holds_checkpoint() {
             std::fs::remove_file(&self.path).map_err(geovec_core::Error::writing(&self.path))?;
         }
         Ok(())
     }
 
+    /// Whether the file is a checkpoint, or a native file too damaged to tell.
+    fn holds_checkpoint(&self) -> bool {
+        match NativeFile::open(&self.path) {
+            Ok(file) => file.kind() == FileKind::Checkpoint,
+            Err(error) => matches!(error, geovec_core::Error::Damaged { .. }),
+        }
+    }
+
+    /// A file of another kind is an error even on a restart, which would overwrite it.
     pub(crate) fn existing(&self) -> Result<Option<Checkpoint>> {
-        Ok((self.path.exists() && !self.restart)
-            .then(|| Checkpoint::open(&self.path))
-            .transpose()?)
+        let to_read = self.path.exists() && !(self.restart && self.holds_checkpoint());
+        Ok(to_read.then(|| Checkpoint::open(&self.path)).transpose()?)
     }
 
     /// Runs the epochs that are left.
@@ -58,8 +66,11 @@ impl Checkpoints {
                 None => started >= due && epoch < epochs,
             };
             if wanted {
-                trainer.save_checkpoint(&self.path)?;
-                job.report(Progress::Saved);
+                // The run is sound without it, and the model takes half the room.
+                job.report(match trainer.save_checkpoint(&self.path) {
+                    Ok(()) => Progress::Saved,
+                    Err(error) => Progress::NotSaved(error.to_string()),
+                });
                 due = Instant::now() + SHORTEST_INTERVAL.max(WORK_PER_SAVE * started.elapsed());
             }
         }

@@ -1,7 +1,9 @@
 //! Files to tokens, word ids and counts.
 
 use geovec_cooccur::Matrix;
-use geovec_core::{Corpus, CorpusBuilder, CorpusChunk, Job, Reservation, Stage, TextPiece};
+use geovec_core::{
+    Corpus, CorpusBuilder, CorpusChunk, Job, Progress, Reservation, Stage, TextPiece,
+};
 use geovec_read::Reader;
 use geovec_text::Pipeline;
 
@@ -17,7 +19,7 @@ const THREAD_BYTES: u64 = 24 << 20;
 /// pipelines do so themselves; hold it around direct calls to the other crates.
 pub fn reserve_program(job: &Job) -> Result<Reservation> {
     let threads = rayon::current_num_threads();
-    let what = format_args!("working on {threads} threads");
+    let what = format_args!("the program itself, with --threads {threads},");
     Ok(job.memory().reserve(PROGRAM_BYTES + threads as u64 * THREAD_BYTES, what)?)
 }
 
@@ -74,7 +76,14 @@ pub fn read_corpus(reader: &Reader, recipe: &Recipe, job: &Job) -> Result<(Corpu
     let mut builder = CorpusBuilder::new(job.memory());
     let encode = |text: String| Ok(CorpusChunk::from_tokenized(&text)?);
     let pipeline = tokenize(reader, recipe, job, encode, |chunk| Ok(builder.push(chunk)?))?;
-    Ok((builder.finish(&recipe.vocabulary)?, pipeline))
+    let corpus = builder.finish(&recipe.vocabulary)?;
+    job.report(Progress::Read {
+        tokens: corpus.tokens_read(),
+        tokens_kept: corpus.tokens(),
+        words: corpus.vocabulary().len(),
+        words_seen: corpus.counts().iter().filter(|&&count| count > 0).count(),
+    });
+    Ok((corpus, pipeline))
 }
 
 /// Reads a corpus and counts its co-occurrences. The matrix records the text pipeline.

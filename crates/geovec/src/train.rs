@@ -59,11 +59,9 @@ pub fn fit(
         Input::Matrix(matrix) => *matrix,
         Input::Text(reader) => {
             let (corpus, pipeline) = read_corpus(reader, recipe, job)?;
-            // Only a test, so that a model that cannot fit is refused before counting.
-            drop((
-                reserve_program(job)?,
-                geovec_glove::reserve_model(corpus.vocabulary().len(), params.dim, job.memory())?,
-            ));
+            let program = reserve_program(job)?;
+            geovec_glove::check_memory(corpus.vocabulary().len(), params.dim, job.memory())?;
+            drop(program);
             count_corpus(&corpus, &pipeline, recipe, job)?
         }
     };
@@ -74,6 +72,7 @@ pub fn fit(
     let (tokens, cells, counting) = (matrix.tokens(), matrix.cells(), matrix.params());
     drop(matrix);
 
+    checkpoints.filter(|checkpoints| checkpoints.restart).map_or(Ok(()), Checkpoints::remove)?;
     if let Some(saved) = saved {
         trainer = trainer.resume(&saved)?;
         job.report(Progress::Resumed { epochs: saved.losses().len() as u32 });

@@ -8,8 +8,9 @@ use geovec::{Embeddings, Job};
 
 use super::counts::{MatrixFormat, write_matrix};
 use crate::options::{ModelOptions, one_of, read_vocabulary};
+use crate::outputs::check_output;
 use crate::print;
-use crate::session::{Session, check_output};
+use crate::session::Session;
 
 /// The formats that cannot be recognised, since they have no header.
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -35,7 +36,7 @@ pub(crate) struct Convert {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Its format; `stanford` is cooccurrence.bin, for a matrix
-    #[arg(long, value_name = "FORMAT", default_value = "native", value_parser = one_of(
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(
         Format::WRITABLE.map(|format| (format.name(), Target::Vectors(format))).into_iter().chain([("stanford", Target::StanfordCooccurrence)])
     ))]
     to: Target,
@@ -52,7 +53,10 @@ impl Convert {
         let path = &self.input.path;
         check_output(&self.output, [path].into_iter().chain(&self.vocab))?;
         if let Target::Vectors(Format::Npy) = self.to {
-            check_output(&formats::word_list_path(&self.output), [path])?;
+            check_output(
+                &formats::word_list_path(&self.output),
+                [path].into_iter().chain(&self.vocab),
+            )?;
         }
         let job = session.job(Some(&self.output))?;
         let is_matrix =

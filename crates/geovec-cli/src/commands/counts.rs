@@ -9,8 +9,9 @@ use geovec::formats::stanford;
 use geovec::{Job, Vocabulary};
 
 use crate::options::{CorpusOptions, CountingOptions, VocabularyOptions};
+use crate::outputs::{check_native_output, check_output, check_outside_corpus, first_repeated};
 use crate::print;
-use crate::session::{Session, check_output};
+use crate::session::Session;
 
 #[derive(clap::Args)]
 pub(crate) struct Vocab {
@@ -25,7 +26,8 @@ pub(crate) struct Vocab {
 
 impl Vocab {
     pub(crate) fn run(self, session: &Session) -> Result<()> {
-        check_output(&self.output, &self.corpus.paths)?;
+        check_output(&self.output, self.corpus.inputs())?;
+        check_outside_corpus(&self.output, &self.corpus.paths)?;
         let vocabulary = match &self.corpus.paths[..] {
             [path] if NativeFile::recognises(path) => {
                 anyhow::ensure!(
@@ -91,11 +93,16 @@ pub(crate) struct Cooccur {
 
 impl Cooccur {
     pub(crate) fn run(self, session: &Session) -> Result<()> {
-        check_output(&self.output, self.corpus.paths.iter().chain(&self.counting.vocab))?;
-        let mut recipe = self.corpus.recipe()?;
-        self.counting.apply(&mut recipe)?;
+        check_native_output(&self.output, self.corpus.inputs().chain(&self.counting.vocab))?;
+        let recipe = self.counting.recipe(&self.corpus)?;
         let job = session.job(Some(&self.output))?;
         let matrix = self.corpus.read(session, |reader| geovec::count(reader, &recipe, &job))?;
+        // One shard among many may have no pairs.
+        let has_use = matrix.cells() > 0 || self.counting.vocab.is_some();
+        anyhow::ensure!(
+            has_use,
+            "there is nothing to count: no two words of the vocabulary occur near each other"
+        );
         write_matrix(&matrix, self.to, &self.output, session, &job)
     }
 }
@@ -112,7 +119,10 @@ pub(crate) struct Merge {
 
 impl Merge {
     pub(crate) fn run(self, session: &Session) -> Result<()> {
-        check_output(&self.output, &self.shards)?;
+        check_native_output(&self.output, &self.shards)?;
+        if let Some(shard) = first_repeated(&self.shards) {
+            anyhow::bail!("{} is named twice, and would be counted twice", shard.display());
+        }
         let job = session.job(Some(&self.output))?;
         let _program = geovec::reserve_program(&job)?;
         let merged = cooccur::merge(self.shards.iter().map(Matrix::open), &job).map_err(|error| match error {

@@ -9,8 +9,9 @@ use geovec::glove::{self, Combine, GloveParams, Schedule, Side};
 use geovec::{Checkpoints, Input, Job, Recipe};
 
 use crate::options::{CorpusOptions, CountingOptions, one_of, set};
+use crate::outputs::{check_native_output, first_repeated};
 use crate::print;
-use crate::session::{Session, check_output};
+use crate::session::Session;
 use crate::signals::Signals;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -120,8 +121,7 @@ impl CheckpointOptions {
 impl Train {
     pub(crate) fn run(self, session: &Session) -> Result<()> {
         let Method::Glove = self.method;
-        let mut recipe = self.corpus.recipe()?;
-        self.counting.apply(&mut recipe)?;
+        let mut recipe = self.counting.recipe(&self.corpus)?;
         self.glove.apply(&mut recipe.glove);
         recipe.check()?;
         let checkpoints = self.checkpoints.resolve(&self.output)?;
@@ -144,29 +144,35 @@ impl Train {
             Some(geovec::Error::Glove(glove::Error::OtherRun { .. })) => {
                 anyhow!("{error}; repeat the earlier command to finish that run, or add --restart")
             }
+            Some(geovec::Error::Glove(glove::Error::Core(geovec::core::Error::Damaged {
+                path,
+                ..
+            }))) if *path == checkpoints.path => {
+                anyhow!("{error}; add --restart to start afresh")
+            }
             _ => error,
         })?;
 
-        if let Some(path) = &self.stanford_vectors {
+        let parameters = self.stanford_vectors.iter().try_for_each(|path| {
             let rows = fitted.model().rows(Side::Word).chain(fitted.model().rows(Side::Context));
-            stanford::write_parameters(rows, OutputFile::create(path)?)?;
-        }
+            stanford::write_parameters(rows, OutputFile::create(path)?)
+        });
         let model = fitted.into_embeddings()?;
         model.save(&self.output)?;
-        checkpoints.remove()?;
         session.wrote_vectors(&self.output, &model);
-        Ok(())
+        // Only now, so that the larger file cannot take the model with it.
+        parameters?;
+        Ok(checkpoints.remove()?)
     }
 
     fn check_outputs(&self, checkpoints: &Checkpoints) -> Result<()> {
-        let mut seen = Vec::new();
-        for output in [&self.output, &checkpoints.path].into_iter().chain(&self.stanford_vectors) {
-            check_output(output, self.corpus.paths.iter().chain(&self.counting.vocab))?;
-            let absolute = std::path::absolute(output)?;
-            ensure!(!seen.contains(&absolute), "{} is named for two outputs", output.display());
-            seen.push(absolute);
+        let outputs = [&self.output, &checkpoints.path].into_iter().chain(&self.stanford_vectors);
+        let inputs = self.corpus.inputs().chain(&self.counting.vocab);
+        outputs.clone().try_for_each(|output| check_native_output(output, inputs.clone()))?;
+        match first_repeated(outputs) {
+            Some(output) => bail!("{} is named for two outputs", output.display()),
+            None => Ok(()),
         }
-        Ok(())
     }
 
     /// The input as a matrix, if it is one: a native file, or Stanford's by its name.
@@ -176,9 +182,15 @@ impl Train {
             VocabularyChoice::Given(vocabulary) => Some(vocabulary),
             VocabularyChoice::Frequent { .. } => None,
         };
-        let matrix = match given {
+        let matrix = match path.extension() {
             _ if NativeFile::recognises(path) => Matrix::open(path)?,
-            Some(vocabulary) if path.extension().is_some_and(|end| end == "bin") => {
+            Some(ending) if ending == "bin" => {
+                let Some(vocabulary) = given else {
+                    bail!(
+                        "{} is taken as Stanford's counts by its name, and needs their --vocab",
+                        path.display()
+                    );
+                };
                 let _program = geovec::reserve_program(job)?;
                 let mut matrix = stanford::read_cooccurrence(path, vocabulary.clone(), job)?;
                 if self.corpus.chooses_text() {
@@ -196,7 +208,9 @@ impl Train {
         let same_text = recipe.phrases.is_none() && pipeline.as_ref() == Some(&recipe.pipeline);
         let disagreement = if self.corpus.chooses_text() && !same_text {
             "text pipeline"
-        } else if matrix.params().is_some_and(|params| self.counting.applied_to(params) != params) {
+        } else if matrix.params().map_or(self.counting.chooses_window(), |params| {
+            self.counting.applied_to(params) != params
+        }) {
             "window, weighting or sides"
         } else if options.min_count > lowest
             || options.max_words.is_some_and(|most| words.len() > most)

@@ -1,7 +1,8 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use geovec::Recipe;
+use geovec::core::{FileKind, Metadata, NativeFile};
 use geovec::read::{Format, ReadOptions, Reader};
 use geovec::text::{PhraseOptions, Pipeline, Preset, Settings};
 
@@ -83,6 +84,15 @@ fn delimiter(given: &str) -> Result<char, std::char::ParseCharError> {
     if ["tab", "\\t"].contains(&given) { Ok('\t') } else { given.parse() }
 }
 
+/// The text pipeline that a native model or matrix records.
+pub(super) fn pipeline_of(path: &Path) -> Result<Option<Pipeline>> {
+    let file = NativeFile::open(path)?;
+    if file.kind() == FileKind::Checkpoint {
+        return Ok(None);
+    }
+    Ok(geovec::stored_pipeline(&file.value(Metadata::SECTION)?)?)
+}
+
 impl CorpusOptions {
     /// The preset, with the text options applied.
     pub(crate) fn recipe(&self) -> Result<Recipe> {
@@ -95,12 +105,15 @@ impl CorpusOptions {
             recipe.pipeline = Pipeline::new(Settings::from_file(path)?)?;
         }
         if let Some(path) = &self.text_from {
-            let metadata =
-                geovec::core::NativeFile::open(path)?.value(geovec::core::Metadata::SECTION)?;
-            recipe.pipeline = geovec::stored_pipeline(&metadata)?
+            recipe.pipeline = pipeline_of(path)?
                 .ok_or_else(|| anyhow::anyhow!("{} records no text pipeline", path.display()))?;
         }
         if self.borehole_logs {
+            let cleans = recipe.pipeline.settings().base != Preset::None;
+            anyhow::ensure!(
+                cleans,
+                "--borehole-logs has no effect on text that is taken as it is (--text none)"
+            );
             recipe.pipeline = recipe.pipeline.for_borehole_logs();
         }
         if self.phrases {
@@ -110,6 +123,11 @@ impl CorpusOptions {
             set(&mut phrases.max_words, self.phrase_max_words);
         }
         Ok(recipe)
+    }
+
+    /// The corpus, and the files that options name.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &PathBuf> + Clone {
+        self.paths.iter().chain(&self.text_config).chain(&self.text_from)
     }
 
     /// Whether an option chooses the text pipeline outright.

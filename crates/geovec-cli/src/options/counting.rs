@@ -1,13 +1,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use geovec::cooccur::{CountParams, Sides, Weighting};
 use geovec::core::{NativeFile, VocabularyChoice};
 use geovec::formats::stanford;
 use geovec::{Recipe, Vocabulary};
 
-use super::{one_of, set};
+use super::corpus::pipeline_of;
+use super::{CorpusOptions, one_of, set};
+use crate::outputs::check_outside_corpus;
 
 /// The words of a `vocab.txt` or of a native file.
 pub(crate) fn read_vocabulary(path: &Path) -> Result<Vocabulary> {
@@ -48,7 +50,7 @@ impl VocabularyOptions {
 pub(crate) struct CountingOptions {
     #[command(flatten)]
     pub(crate) vocabulary: VocabularyOptions,
-    /// Keep the words of this file: a vocab.txt, a matrix or a model
+    /// Keep the words of this file: a vocab.txt, or a matrix or model, whose text pipeline is then used
     #[arg(long, value_name = "FILE", conflicts_with_all = ["min_count", "max_words"])]
     pub(crate) vocab: Option<PathBuf>,
     /// The greatest distance between two words of a pair [default: 10]
@@ -63,13 +65,31 @@ pub(crate) struct CountingOptions {
 }
 
 impl CountingOptions {
-    pub(crate) fn apply(&self, recipe: &mut Recipe) -> Result<()> {
-        self.vocabulary.apply(recipe);
+    /// The recipe that these options and those of the corpus come to.
+    pub(crate) fn recipe(&self, corpus: &CorpusOptions) -> Result<Recipe> {
+        let mut recipe = corpus.recipe()?;
+        self.vocabulary.apply(&mut recipe);
         if let Some(path) = &self.vocab {
+            check_outside_corpus(path, &corpus.paths)?;
+            // Words match only tokens that were made in the same way.
+            let stored = NativeFile::recognises(path).then(|| pipeline_of(path)).transpose()?;
+            if let Some(pipeline) = stored.flatten() {
+                let same = recipe.phrases.is_none() && recipe.pipeline == pipeline;
+                ensure!(
+                    same || !corpus.chooses_text(),
+                    "{} has its own text pipeline ({pipeline}): leave out the text options",
+                    path.display()
+                );
+                recipe.pipeline = pipeline;
+            }
             recipe.vocabulary = VocabularyChoice::Given(Arc::new(read_vocabulary(path)?));
         }
         recipe.counting = self.applied_to(recipe.counting);
-        Ok(())
+        Ok(recipe)
+    }
+
+    pub(crate) fn chooses_window(&self) -> bool {
+        self.window.is_some() || self.weighting.is_some() || self.sides.is_some()
     }
 
     pub(crate) fn applied_to(&self, mut params: CountParams) -> CountParams {

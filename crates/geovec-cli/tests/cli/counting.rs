@@ -31,6 +31,13 @@ fn shards_merge_into_the_file_of_the_whole() {
     folder.ok("vocab whole -o again.txt");
     folder.assert_same("again.txt", "vocab.txt");
 
+    folder.ok("cooccur 1.txt --vocab whole -o by-matrix");
+    folder.assert_same("by-matrix", "1");
+    folder.refuses(
+        "cooccur 1.txt --vocab whole --text paper -o other",
+        "has its own text pipeline (none)",
+    );
+    folder.refuses("merge 1 2 ./1 -o other", "./1 is named twice");
     folder.ok("cooccur 2.txt --text none -o apart");
     folder.refuses("merge 1 apart -o other", "apart differs from 1 in its vocabulary");
 }
@@ -65,10 +72,14 @@ fn stanfords_files_carry_a_run_from_stage_to_stage() {
         folder.assert_same("model.txt", "parameters.txt");
     }
 
-    folder.ok("convert counts.bin --from stanford-cooccurrence --vocab vocab.txt -o matrix");
+    folder.ok(
+        "convert counts.bin --from stanford-cooccurrence --vocab vocab.txt --to native -o matrix",
+    );
     folder.ok("convert matrix --to stanford -o again.bin");
     folder.assert_same("again.bin", "counts.bin");
 
+    folder.refuses("train counts.bin -o model", "needs their --vocab");
+    folder.refuses("train counts.bin --vocab vocab.txt --window 2 -o model", "another window");
     folder.write("empty.bin", "");
     folder.write("short.bin", &folder.read("counts.bin")[..17]);
     folder.refuses("train empty.bin --vocab vocab.txt -o model", "empty.bin: it has no records");

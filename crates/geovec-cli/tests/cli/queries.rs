@@ -73,7 +73,10 @@ fn a_bad_line_of_standard_input_spoils_only_its_own_answer() {
     let text = String::from_utf8(output.stdout).unwrap();
     let lines: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!((output.status.code(), lines.len()), (Some(1), 4));
-    assert_eq!([words(&lines[0]["answer"]), words(&lines[3]["answer"])], [["sandstone"], ["claystone"]]);
+    assert_eq!(
+        [words(&lines[0]["answer"]), words(&lines[3]["answer"])],
+        [["sandstone"], ["claystone"]]
+    );
     assert_eq!(lines[1]["error"], "expected 3 words, not 2");
     assert!(lines[2]["error"].as_str().unwrap().contains("\"loess\" is not in the vocabulary"));
 }

@@ -10,6 +10,7 @@ fn bad_corpora_get_their_cause_and_leave_no_file() {
     folder.refuses("train empty.txt -o model", "the corpus is empty");
     folder.refuses("train rare.txt -o model", "no word reaches the minimum count of 5");
     folder.refuses("train lonely.txt --text none -o model", "nothing to train on");
+    folder.refuses("cooccur lonely.txt --text none -o matrix", "nothing to count");
     folder.refuses("train picture.txt -o model", "binary");
     folder.refuses("train missing.txt -o model", "missing.txt");
 }
@@ -71,4 +72,43 @@ fn a_bad_record_stops_the_run_unless_it_may_be_skipped() {
     let output = folder.run("tokenize soils.jsonl --skip-bad --quiet", b"");
     assert_eq!(output.stdout, b"red clay\ngrey silt\n");
     assert!(String::from_utf8(output.stderr).unwrap().contains("bad records skipped: 1"));
+}
+
+#[test]
+fn no_output_replaces_a_file_of_the_user() {
+    let folder = Folder::with_sample();
+    std::fs::create_dir(folder.path("papers")).unwrap();
+    for name in ["papers/first.txt", "papers/second", "notes"] {
+        folder.write(name, folder.read("sample.txt"));
+    }
+    folder.write("text.toml", "base = \"paper\"");
+    for (arguments, cause) in [
+        ("train papers -o papers/second", "it is a file of the corpus papers"),
+        ("train -o papers/first.txt sample.txt", "it looks like a document"),
+        ("vocab papers -o papers/vocab.txt", "would be read as part of the corpus"),
+        ("vocab papers --text-config text.toml -o text.toml", "it is also an input"),
+        ("train papers -o model --checkpoint notes --restart", "notes is not a geovec file"),
+        ("train papers -o model --stanford-vectors papers/../model", "named for two outputs"),
+    ] {
+        folder.refuses(arguments, cause);
+    }
+    for _ in 0..2 {
+        folder.ok("train papers -o papers/model.geovec --epochs 1");
+    }
+}
+
+#[test]
+fn a_diverging_run_writes_no_model_and_keeps_its_last_checkpoint() {
+    let folder = Folder::with_sample();
+    let train = "train sample.txt -o model --dim 50 --epochs 5 --checkpoint-every 1";
+    let output = folder.run(&format!("{train} --rate 1e30"), b"");
+    let messages = String::from_utf8(output.stderr).unwrap();
+    let done = folder.json("info model.checkpoint")["epochs_done"].as_u64().unwrap();
+    assert!(messages.contains(&format!("diverged in epoch {}", done + 1)), "{messages}");
+    assert_eq!(folder.names(), ["model.checkpoint", "sample.txt"]);
+
+    folder.write("model.checkpoint", &folder.read("model.checkpoint")[..999]);
+    folder.refuses(train, "add --restart");
+    folder.ok(&format!("{train} --restart"));
+    assert_eq!(folder.names(), ["model", "sample.txt"]);
 }

@@ -118,7 +118,11 @@ fn a_full_disk_is_an_error_that_leaves_the_earlier_file_and_nothing_else() {
     let training = folder_with_corpus();
     for (folder, arguments, cause) in [
         (&spilling, count.to_owned(), "cannot keep temporary data in ."),
-        (&training, format!("{TRAIN} --checkpoint-every 1"), "cannot write out.checkpoint"),
+        (
+            &training,
+            TRAIN.replace("30", "1 --checkpoint-every 1"),
+            "without a checkpoint: cannot write",
+        ),
         (&training, TRAIN.replace("30", "1"), "cannot write out"),
         (&training, "cooccur corpus.txt --text none".to_owned(), "cannot write out"),
     ] {
@@ -151,8 +155,8 @@ fn two_spilling_jobs_share_a_folder_with_few_file_handles() {
 fn three_hundred_shards_merge_with_64_file_handles() {
     let folder = Folder::new();
     folder.ok_with("cooccur - -o shard --min-count 1", b"sand clay");
-    let (code, messages) =
-        limited(&folder, "ulimit -n 64", &format!("merge {}-o all", "shard ".repeat(300)));
+    (0..300).for_each(|number| folder.write(&format!("shard-{number}"), folder.read("shard")));
+    let (code, messages) = limited(&folder, "ulimit -n 64", "merge shard-* -o all");
     assert_eq!(code, Some(0), "{messages}");
     assert_eq!(folder.json("pair all sand clay")["count"], 300.0);
 }

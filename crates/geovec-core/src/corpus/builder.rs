@@ -84,8 +84,11 @@ impl CorpusBuilder {
         // Half as much again, for a table that is growing or is being made a vocabulary.
         let bytes = 3 * self.words.heap_bytes() as u64 / 2;
         self.reservation = None;
-        let what = format_args!("a table of the first {} distinct words", self.words.len());
-        self.reservation = Some(self.budget.reserve(bytes, what)?);
+        self.reservation = Some(self.budget.reserve(bytes, "").or_else(|_| {
+            // The table is still growing, so a budget for just this much would fail a moment later.
+            let what = format_args!("room for the distinct words ({} so far)", self.words.len());
+            self.budget.reserve(4 * bytes, what)
+        })?);
         Ok(())
     }
 

@@ -55,5 +55,10 @@ fn malformed(path: &Path, fault: impl ToString) -> Error {
 }
 
 fn open(path: &Path) -> Result<Box<dyn BufRead + Send>> {
+    // Records have no header, and one may begin as a compressed file does.
+    if path.extension().is_some_and(|ending| ending == "bin") {
+        let file = std::fs::File::open(path).map_err(geovec_core::Error::reading(path))?;
+        return Ok(Box::new(std::io::BufReader::new(file)));
+    }
     Ok(geovec_read::open_bytes(path)?.reader)
 }
