@@ -2,6 +2,11 @@ use super::*;
 
 /// A page that draws `content`, with a form `/X` that draws itself.
 fn pdf(content: &str) -> String {
+    pdf_with("", content, "/X Do")
+}
+
+/// A page whose `content` has these `filters`, with the form `/X`.
+fn pdf_with(filters: &str, content: &str, form: &str) -> String {
     let stream = |about: &str, content: &str| {
         format!("<<{about}/Length {}>>\nstream\n{content}\nendstream", content.len())
     };
@@ -11,9 +16,9 @@ fn pdf(content: &str) -> String {
         "<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R\
          /Resources<</Font<</F 5 0 R>>/XObject<</X 6 0 R>>>>>>"
             .to_owned(),
-        stream("", content),
+        stream(filters, content),
         "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>".to_owned(),
-        stream("/Subtype/Form", "/X Do"),
+        stream("/Subtype/Form", form),
     ];
     let (mut file, mut index) = ("%PDF-1.4\n".to_owned(), String::new());
     for (number, object) in (1..).zip(objects) {
@@ -41,4 +46,28 @@ fn a_scan_a_panic_a_loop_and_a_stump_are_errors() {
     assert_refused("a.pdf", pdf("").replace("Parent 2", "Parent 3"), "groups of pages");
     assert_refused("a.pdf", &pdf("")[..30], "not valid PDF");
     assert_refused("a.pdf", "<html>Please log in</html>", "not what its name says");
+}
+
+#[test]
+fn every_command_that_shows_text_is_read() {
+    let content = "BT /F 10 Tf 12 TL 50 700 Td (Red) Tj (clay) ' 0 0 (on sand) \" ET";
+    assert_eq!(texts("a.pdf", pdf(content)), ["Red\nclay\non sand"]);
+    assert_eq!(texts("a.pdf", pdf_with("", "/X Do", content)), ["Red\nclay\non sand"]);
+}
+
+#[test]
+fn damage_that_would_lose_text_is_an_error() {
+    let text = "BT /F 10 Tf 50 700 Td (Red clay) Tj ET";
+    let sound = pdf(text);
+    assert_refused("a.pdf", sound.replace("Count 1", "Count 2"), "pages are missing");
+    for damaged in [
+        sound.replace("4 0 obj", "4 0 ???"),
+        pdf(&format!("{text} }} {text}")),
+        pdf_with("", &format!("{text} /X Do"), &format!("}} {text}")),
+        pdf_with("/Filter/FlateDecode", "x^ not deflated", ""),
+        pdf_with("/Filter/Unknown", text, ""),
+    ] {
+        assert_refused("a.pdf", damaged, "page 1 is damaged");
+    }
+    assert_eq!(texts("a.pdf", pdf(&format!("{text}\n\0\0"))), ["Red clay"]);
 }
