@@ -13,6 +13,9 @@ use crate::{Error, ErrorKind, Monitor, ReadOptions};
 /// The size of a chunk, before decoding.
 pub(crate) const CHUNK_BYTES: usize = 1 << 20;
 
+/// What is read past a chunk for a guess, in case its first accent is at its end.
+const GUESS_BYTES: usize = 4 << 10;
+
 /// A file's text in chunks, with every line ending in `\n` and a space for any NUL.
 pub(crate) struct Text {
     pub(crate) path: Arc<Path>,
@@ -74,17 +77,10 @@ impl Text {
     /// The next chunk, or an empty one at the end. After an error the text is finished.
     pub(crate) fn next_chunk(&mut self) -> Result<String, Error> {
         let chunk = std::mem::take(&mut self.ahead);
-        if let Some(mut stream) = self.stream.take() {
-            let wanted = CHUNK_BYTES - self.undecoded.len();
-            let read = stream.by_ref().take(wanted as u64).read_to_end(&mut self.undecoded);
-            let last = read.map_err(|error| ErrorKind::from(error).in_file(&self.path))? < wanted;
-            let decoded = self.decode(last)?;
+        if self.stream.is_some() {
+            let decoded = self.decode().inspect_err(|_| self.stream = None)?;
             self.ahead = self.unify_line_ends(decoded);
-            if !last {
-                self.lines += count_lines(&self.ahead);
-                self.undecoded.reserve_exact(CHUNK_BYTES - self.undecoded.len());
-                self.stream = Some(stream);
-            }
+            self.lines += count_lines(&self.ahead);
         }
         Ok(chunk)
     }
@@ -102,44 +98,54 @@ impl Text {
         Ok(all)
     }
 
-    fn decode(&mut self, last: bool) -> Result<String, Error> {
-        let mut bytes = std::mem::take(&mut self.undecoded);
-        if self.decoder.is_none() {
-            let ascii = Encoding::ascii_valid_up_to(&bytes);
-            // The choice waits for the next chunk if too little of this one would bear on it.
-            if ascii == bytes.len() || (!last && ascii > CHUNK_BYTES / 2) {
-                self.undecoded = bytes.split_off(ascii);
-                return Ok(String::from_utf8(bytes).unwrap_or_default());
-            }
+    /// Reads until `size` bytes are undecoded or the stream ends.
+    fn fill(&mut self, size: usize) -> Result<(), Error> {
+        let Some(stream) = &mut self.stream else { return Ok(()) };
+        let wanted = size - self.undecoded.len();
+        let read = stream.take(wanted as u64).read_to_end(&mut self.undecoded);
+        if read.map_err(|error| ErrorKind::from(error).in_file(&self.path))? < wanted {
+            self.stream = None;
         }
-        let decoder = self.decoder.get_or_insert_with(|| {
-            let encoding = guess(&bytes, last);
+        Ok(())
+    }
+
+    fn decode(&mut self) -> Result<String, Error> {
+        self.fill(CHUNK_BYTES)?;
+        if self.decoder.is_none() && !self.undecoded.is_ascii() {
+            self.fill(CHUNK_BYTES + GUESS_BYTES)?;
+            let encoding = guess(&self.undecoded, self.stream.is_none());
             if encoding != UTF_8 {
                 *self.monitor.edit().guessed_encodings.entry(encoding.name()).or_default() += 1;
             }
-            encoding.new_decoder_without_bom_handling()
-        });
-        let mut text = String::with_capacity(bytes.len() + 16);
-        let mut done = 0;
-        loop {
-            let (result, read) =
-                decoder.decode_to_string_without_replacement(&bytes[done..], &mut text, last);
-            done += read;
-            match result {
-                DecoderResult::InputEmpty => return Ok(text),
-                DecoderResult::OutputFull => text.reserve(bytes.len() - done + 16),
-                DecoderResult::Malformed(..) if self.replaces => {
-                    text.push(char::REPLACEMENT_CHARACTER);
-                    self.monitor.edit().replaced_characters += 1;
-                }
-                DecoderResult::Malformed(length, after) => {
-                    let start = done.saturating_sub(usize::from(length + after));
-                    let byte = bytes.get(start).copied().unwrap_or_default();
-                    let kind = ErrorKind::Undecodable { byte, encoding: decoder.encoding().name() };
-                    return Err(kind.at(&self.path, self.lines + count_lines(&text) + 1));
-                }
+            self.decoder = Some(encoding.new_decoder_without_bom_handling());
+        }
+        let last = self.stream.is_none();
+        let next = Vec::with_capacity(if last { 0 } else { CHUNK_BYTES });
+        let bytes = std::mem::replace(&mut self.undecoded, next);
+        let Some(decoder) = &mut self.decoder else {
+            return Ok(String::from_utf8(bytes).unwrap_or_default());
+        };
+        let mut text = String::new();
+        if self.replaces {
+            text.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+            if let (_, _, true) = decoder.decode_to_string(&bytes, &mut text, last) {
+                let replaced = text.matches(char::REPLACEMENT_CHARACTER).count();
+                self.monitor.edit().replaced_characters += replaced as u64;
+            }
+        } else {
+            let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
+            text.reserve(room.unwrap_or_default());
+            if let (DecoderResult::Malformed(length, after), read) =
+                decoder.decode_to_string_without_replacement(&bytes, &mut text, last)
+            {
+                let byte = bytes.get(read.saturating_sub(usize::from(length + after)));
+                let (byte, encoding) = (*byte.unwrap_or(&0), decoder.encoding().name());
+                let line = self.lines + count_lines(&self.unify_line_ends(text)) + 1;
+                return Err(ErrorKind::Undecodable { byte, encoding }.at(&self.path, line));
             }
         }
+        text.shrink_to_fit();
+        Ok(text)
     }
 
     fn unify_line_ends(&mut self, mut text: String) -> String {
@@ -150,34 +156,14 @@ impl Text {
         if memchr::memchr2(b'\r', 0, text.as_bytes()).is_none() {
             return text;
         }
-        if text.contains('\0') {
-            text = text.replace('\0', " ");
-        }
-        let mut unified = String::with_capacity(text.len());
-        let mut start = 0;
-        for end in memchr::memchr_iter(b'\r', text.as_bytes()) {
-            unified.push_str(&text[start..end]);
-            start = end + 1;
-            if !text[start..].starts_with('\n') {
-                unified.push('\n');
-            }
-        }
-        unified + &text[start..]
+        text.replace("\r\n", "\n").replace('\r', "\n").replace('\0', " ")
     }
 }
 
-/// A UTF-8 file with a few broken bytes is still UTF-8: in another encoding all its sound
-/// characters would turn to nonsense unnoticed.
+/// Text that starts as UTF-8 stays so: a broken byte further on is an error, and no reason to turn
+/// every sound character to nonsense.
 fn guess(bytes: &[u8], last: bool) -> &'static Encoding {
-    if Encoding::utf8_valid_up_to(bytes) == bytes.len() {
-        return UTF_8;
-    }
-    let (mut sound, mut broken) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        sound += chunk.valid().bytes().filter(|&byte| byte >= 0xC0).count();
-        broken += usize::from(!chunk.invalid().is_empty());
-    }
-    if sound >= broken {
+    if Encoding::utf8_valid_up_to(bytes) > Encoding::ascii_valid_up_to(bytes) {
         return UTF_8;
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);

@@ -91,55 +91,25 @@ impl Rows {
         Ok(true)
     }
 
-    /// Passes over the spaces before a cell, which would hide its quotes, and gives its first byte.
-    fn first_byte(&mut self) -> Result<Option<u8>, Error> {
+    /// Passes over empty lines before a row and spaces before a cell, which would hide its quotes.
+    /// False at the end of the text.
+    fn find_cell(&mut self) -> Result<bool, Error> {
         loop {
             match self.buffer.as_bytes().get(self.at).copied() {
                 Some(byte @ (b' ' | b'\t')) if byte != self.delimiter => self.at += 1,
-                Some(byte) => return Ok(Some(byte)),
+                Some(b'\n') if self.row.len() == 0 => {
+                    (self.at, self.line) = (self.at + 1, self.line + 1);
+                    self.row.clear(self.line);
+                }
+                Some(_) => return Ok(true),
                 None if self.refill()? => {}
-                None => return Ok(None),
+                None => return Ok(false),
             }
         }
     }
 
     /// Adds a cell to the row, and tells whether it is the last.
-    fn read_cell(&mut self, first: u8) -> Result<bool, Error> {
-        if first != b'"' {
-            return self.read_bare_cell();
-        }
-        // Most quoted cells hold no quote, and finding their end is many times faster than parsing.
-        let inside = &self.buffer[self.at + 1..];
-        if let Some(end) = memchr::memchr(b'"', inside.as_bytes())
-            && let Some(&after) = inside.as_bytes().get(end + 1)
-            && (after == self.delimiter || after == b'\n')
-        {
-            self.row.push(&inside[..end]);
-            self.line += count_lines(&inside[..end]);
-            self.at += end + 3;
-            return Ok(after == b'\n');
-        }
-        self.parse_quoted_cell()
-    }
-
-    fn read_bare_cell(&mut self) -> Result<bool, Error> {
-        let mut searched = 0;
-        loop {
-            let rest = &self.buffer[self.at..];
-            let found = memchr::memchr2(self.delimiter, b'\n', &rest.as_bytes()[searched..]);
-            if let Some(end) = found.map(|found| searched + found) {
-                self.row.push(&rest[..end]);
-                self.at += end + 1;
-                return Ok(rest.as_bytes()[end] == b'\n');
-            }
-            searched = rest.len();
-            if !self.refill()? {
-                return Ok(true);
-            }
-        }
-    }
-
-    fn parse_quoted_cell(&mut self) -> Result<bool, Error> {
+    fn read_cell(&mut self) -> Result<bool, Error> {
         let (mut read, mut written) = (0, 0);
         let is_last = loop {
             if self.at + read == self.buffer.len() && !self.refill()? {
@@ -157,6 +127,10 @@ impl Rows {
         };
         let written_as = self.buffer[self.at..self.at + read - 1].trim_end();
         self.at += read;
+        if !written_as.starts_with('"') {
+            self.row.push(written_as);
+            return Ok(is_last);
+        }
         // The parser forgives a stray quote, and would join rows or cells without a word.
         let unquoted = str::from_utf8(&self.unquoted[..written]).unwrap_or_default();
         let quotes = |text: &str| memchr::memchr_iter(b'"', text.as_bytes()).count();
@@ -179,8 +153,8 @@ impl Rows {
 
     fn read_row(&mut self) -> Result<Option<Cells>, Error> {
         self.row.clear(self.line);
-        while let Some(first) = self.first_byte()? {
-            if self.read_cell(first)? {
+        while self.find_cell()? {
+            if self.read_cell()? {
                 self.line += 1;
                 if !self.row.is_blank() {
                     return Ok(Some(self.row.clone()));

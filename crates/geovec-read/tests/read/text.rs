@@ -54,6 +54,7 @@ fn nothing_depends_on_where_a_chunk_ends() {
 fn a_broken_byte_in_utf8_is_named_or_replaced_on_request() {
     let saved = ["grès\naltéré\n".as_bytes(), b"x\xD9y"].concat();
     assert_refused("a.txt", &saved, "line 3: byte 0xD9 is not valid UTF-8");
+    assert_refused("a.txt", b"gr\xC3\xA8s\r\r\xD9 \xD9", "line 3: byte 0xD9");
     let options = ReadOptions { encoding: Some("utf-8".into()), ..ReadOptions::default() };
     assert_eq!(read_with("a.txt", saved, options).unwrap()[0].text, "grès\naltéré\nx\u{fffd}y");
 }
