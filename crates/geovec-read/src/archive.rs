@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use flate2::CrcReader;
 use flate2::read::DeflateDecoder;
-use zip::result::ZipResult;
+use zip::result::{ZipError, ZipResult};
 use zip::{CompressionMethod, ZipArchive};
 
 use crate::bytes::{Bytes, Stream, Tally};
@@ -64,6 +64,10 @@ impl Archive {
         };
         let list = || -> ZipResult<_> {
             let mut zip = ZipArchive::new(BufReader::with_capacity(512, store.open()?))?;
+            if zip.has_duplicate_names() {
+                let cause = "several files in it have one name, and all but one would be lost";
+                return Err(ZipError::InvalidArchive(cause.into()));
+            }
             let mut members = Vec::new();
             for index in 0..zip.len() {
                 let file = zip.by_index_raw(index)?;

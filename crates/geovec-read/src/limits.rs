@@ -10,5 +10,5 @@ pub const EXPANSION: u64 = 1000;
 /// The most layers of compression and archives around a file.
 pub const LAYERS: usize = 4;
 
-/// The most levels of nested elements or values.
+/// The most levels of nested XML elements.
 pub const NESTING: usize = 1000;

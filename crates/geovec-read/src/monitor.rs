@@ -72,7 +72,7 @@ pub struct Report {
     pub replaced_characters: u64,
     /// How many rows of tables were titles, units, totals, or the header again.
     pub title_rows: u64,
-    /// How many sheets were not read because they have none of the wanted columns.
+    /// How many sheets with data were not read, being hidden or without the wanted columns.
     pub other_sheets: u64,
 }
 
@@ -94,7 +94,11 @@ impl Report {
         note(guessed.values().sum(), "files with a guessed --encoding", shares(guessed));
         note(self.replaced_characters, "undecodable characters replaced", String::new());
         note(self.title_rows, "rows of titles, units or totals passed over", String::new());
-        note(self.other_sheets, "sheets without the wanted columns, not read", String::new());
+        note(
+            self.other_sheets,
+            "sheets hidden or without the wanted columns, not read",
+            String::new(),
+        );
         note(self.empty_documents, "documents without text", String::new());
         notes
     }

@@ -30,7 +30,8 @@ fn jats(article: Node<'_>) -> Extract {
     let about = || in_front("article-meta").into_iter().flat_map(Node::children);
     let title = in_front("article-title");
     let abstracts = about().filter(|node| node.name() == "abstract");
-    let parts = title.into_iter().chain(abstracts).chain(article.child("body"));
+    let subtitle = in_front("title-group").and_then(|group| group.child("subtitle"));
+    let parts = title.into_iter().chain(subtitle).chain(abstracts).chain(article.child("body"));
     let doi = about()
         .find(|node| node.name() == "article-id" && node.attribute("pub-id-type") == Some("doi"));
     Extract {
@@ -87,7 +88,8 @@ fn elsevier(response: Node<'_>) -> Extract {
     if abstracts.is_empty() {
         abstracts.extend(core("description"));
     }
-    let front = title.into_iter().chain(abstracts);
+    let subtitle = head.and_then(|head| head.child("subtitle"));
+    let front = title.into_iter().chain(subtitle).chain(abstracts);
     let text = match (response.find("sections"), response.find("rawtext")) {
         // The raw text is the whole article, title and abstract too.
         (None, Some(raw)) if raw.text_bytes() > 0 => text_of(Some(raw)),
@@ -112,7 +114,7 @@ fn elsevier_role(node: Node<'_>) -> Role {
         "math" => Role::Math,
         "cross-ref" | "cross-refs" => Role::Citation,
         "bibliography" | "formula" | "label" | "footnote" | "table-footnote" | "alt-text"
-        | "acknowledgment" | "hsp" | "vsp" => Role::Dropped,
+        | "acknowledgment" | "hsp" | "vsp" | "glyph" => Role::Dropped,
         _ => Role::Inline,
     }
 }

@@ -1,9 +1,7 @@
 //! Parses HTML into a tree, with the end tags that pages may leave out.
 
-use std::convert::Infallible;
-
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
-use html5gum::{Span, Tokenizer};
+use html5gum::{Span, Tokenizer, naive_next_state};
 
 use super::tree::Tree;
 
@@ -62,13 +60,23 @@ pub(super) fn unescape(entity: &str) -> String {
     text
 }
 
-fn tokenize(source: &str, mut each: impl FnMut(CallbackEvent<'_>)) {
-    let mut emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, _: Span<()>| {
-        each(event);
-        None::<Infallible>
-    });
-    emitter.naively_switch_states(true);
-    let Ok(()) = Tokenizer::new_with_emitter(source, emitter).finish();
+/// After XHTML's `<script/>` or `<title/>` the tokenizer would take the rest of the page for that
+/// element's text, so it starts afresh there.
+fn tokenize(mut source: &str, mut each: impl FnMut(CallbackEvent<'_>)) {
+    loop {
+        let mut holds_raw_text = false;
+        let mut emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, span: Span<usize>| {
+            if let CallbackEvent::OpenStartTag { name } = event {
+                holds_raw_text = naive_next_state(name).is_some();
+            }
+            let is_empty = matches!(event, CallbackEvent::CloseStartTag { self_closing: true });
+            each(event);
+            (is_empty && holds_raw_text).then_some(span.end)
+        });
+        emitter.naively_switch_states(true);
+        let Some(Ok(end)) = Tokenizer::new_with_emitter(source, emitter).next() else { return };
+        source = &source[source.ceil_char_boundary(end.max(1))..];
+    }
 }
 
 /// The tokenizer gives as bytes what it was given as text.

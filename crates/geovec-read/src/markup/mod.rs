@@ -9,7 +9,7 @@ mod tree;
 mod web_page;
 mod xml;
 
-use pulldown_cmark::{Options, Parser};
+use pulldown_cmark::{Event, Options, Parser};
 
 use crate::decode::Text;
 use crate::file::{Item, Items};
@@ -60,6 +60,11 @@ fn markdown_to_html(source: &str) -> String {
         | Options::ENABLE_HEADING_ATTRIBUTES
         | Options::ENABLE_TASKLISTS;
     let mut html = String::with_capacity(source.len() * 5 / 4);
-    pulldown_cmark::html::push_html(&mut html, Parser::new_ext(source, options));
+    // A `<title>` or `<select>` that a sentence only mentions would swallow all that follows it.
+    let events = Parser::new_ext(source, options).filter(|event| match event {
+        Event::InlineHtml(tag) => tag.get(..3).is_some_and(|tag| tag.eq_ignore_ascii_case("<br")),
+        _ => true,
+    });
+    pulldown_cmark::html::push_html(&mut html, events);
     html
 }

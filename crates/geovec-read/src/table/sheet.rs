@@ -51,23 +51,26 @@ fn choose(
             fields::find(&names, wanted)?.or_else(number).and_then(|n| names.get(n).cloned());
         return name.map(Some).ok_or(ErrorKind::UnclearSheet(names));
     }
-    let (mut filled, mut fitting) = (Vec::new(), Vec::new());
+    let (mut with_data, mut visible, mut fitting) = (0, Vec::new(), Vec::new());
     for sheet in workbook.sheets_metadata().to_vec() {
-        if sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible {
-            let top = rows(workbook, &sheet.name, header::CANDIDATES)?;
+        if sheet.typ != SheetType::WorkSheet {
+            continue;
+        }
+        let top = rows(workbook, &sheet.name, header::CANDIDATES)?;
+        with_data += u64::from(!top.is_empty());
+        if !top.is_empty() && sheet.visible == SheetVisible::Visible {
             let fits = top.iter().any(|row| header::matches(row, expected) > 0);
             fitting.extend(fits.then(|| sheet.name.clone()));
-            filled.extend((!top.is_empty()).then_some(sheet.name));
+            visible.push(sheet.name);
         }
     }
-    match (filled.len(), fitting.len()) {
-        (0 | 1, _) => Ok(filled.pop()),
-        (sheets, 1) => {
-            monitor.edit().other_sheets += sheets as u64 - 1;
-            Ok(fitting.pop())
-        }
-        _ => Err(ErrorKind::UnclearSheet(filled)),
-    }
+    let chosen = match (visible.len(), fitting.len()) {
+        (0 | 1, _) => visible.pop(),
+        (_, 1) => fitting.pop(),
+        _ => return Err(ErrorKind::UnclearSheet(visible)),
+    };
+    monitor.edit().other_sheets += with_data - u64::from(chosen.is_some());
+    Ok(chosen)
 }
 
 /// Reads cell by cell: as a range, one far cell would cost the memory of all between.

@@ -101,3 +101,13 @@ fn xz_is_read() {
     assert_eq!(texts("a.txt.xz", packed.repeat(2)), ["sand sand "]);
     assert_refused("a.txt.xz", &packed[..40], "cut short");
 }
+
+#[cfg(feature = "zip")]
+#[test]
+fn two_members_of_one_name_are_an_error() {
+    let mut archive = zip(&[("a.txt", b"granite"), ("b.txt", b"basalt")]);
+    while let Some(name) = archive.windows(5).position(|name| name == b"b.txt") {
+        archive[name] = b'a';
+    }
+    assert_refused("a.zip", archive, "several files in it have one name");
+}

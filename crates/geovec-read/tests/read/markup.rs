@@ -89,3 +89,26 @@ fn bad_xml_is_refused() {
         format!("<article><body>{}a{}</body></article>", "<p>".repeat(998), "</p>".repeat(998));
     assert_eq!(texts("a.xml", deep), ["a"]);
 }
+
+#[test]
+fn a_tag_in_a_markdown_sentence_swallows_nothing() {
+    let saved = "Set <title> or <select> for CO<sub>2</sub><br>now.\n\nClay.";
+    assert_eq!(texts("a.md", saved), ["Set or for CO2\nnow.\n\nClay."]);
+}
+
+#[test]
+fn subtitles_are_kept_and_a_bond_parts_its_elements() {
+    let jats = "<article><front><title-group><article-title>Tuff</article-title>\
+                <subtitle>A review</subtitle></title-group></front></article>";
+    assert_eq!(texts("a.xml", jats), ["Tuff\n\nA review"]);
+    let elsevier = "<article><item-info/><head><ce:title>Fe<ce:glyph name=\"sbnd\"/>Mn</ce:title>\
+                    <ce:subtitle>A review</ce:subtitle></head></article>";
+    assert_eq!(texts("a.xml", elsevier), ["Fe Mn\n\nA review"]);
+}
+
+#[test]
+fn an_empty_script_or_title_of_xhtml_ends_at_once() {
+    let page = "<html><head><!-- é &amp; --><title/><script src=\"é&amp;.js\" /></head>\
+                <body>Grès &amp; <script/>clay<p>Sand</p></body></html>";
+    assert_eq!(texts("a.xhtml", page), ["Grès & clay\n\nSand"]);
+}

@@ -113,7 +113,8 @@ fn a_cell_may_be_longer_than_a_chunk() {
 fn workbook(sheets: &[(&str, &str)]) -> Vec<u8> {
     let (mut names, mut links, mut files) = (String::new(), String::new(), Vec::new());
     for (n, (name, rows)) in sheets.iter().enumerate() {
-        names += &format!(r#"<sheet name="{name}" sheetId="{n}" r:id="r{n}"/>"#);
+        let state = if *name == "Hidden" { "hidden" } else { "visible" };
+        names += &format!(r#"<sheet name="{name}" state="{state}" sheetId="{n}" r:id="r{n}"/>"#);
         let kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/worksheet";
         links += &format!(r#"<Relationship Id="r{n}" Type="{kind}" Target="worksheets/{n}.xml"/>"#);
         let sheet = format!("<worksheet><sheetData>{rows}</sheetData></worksheet>");
@@ -153,6 +154,11 @@ fn a_sheet_equals_the_csv_and_a_choice_of_sheets_needs_the_option() {
     let one = workbook(&[("Empty", ""), ("Data", &data)]);
     assert_eq!(logs(&one).unwrap(), wanted());
     assert_eq!(texts("a.xlsx", one), ["grès, red", "6\" clay"]);
+
+    let folder = Folder::new();
+    let path = folder.write("a.xlsx", workbook(&[("Hidden", &data), ("Data", &data)]));
+    let table = Table::open(path, &ReadOptions::default(), &[]).unwrap();
+    assert_eq!(table.monitor().report().other_sheets, 1);
 
     let two = workbook(&[("Notes", notes), ("Data", &data)]);
     assert_eq!(logs(two).unwrap(), wanted());
