@@ -12,6 +12,9 @@ const LOCATORS: [&str; 20] = [
     "ch", "chap", "chapter", "eq", "eqs", "equation", "fig", "figs", "figure", "figures", "no",
     "p", "pl", "plate", "pp", "sect", "section", "table", "tables", "vol",
 ];
+/// Units that could pass for names or initials, and show that a number is no year of publication.
+const UNITS: [&str; 15] =
+    ["AD", "BC", "BCE", "BP", "C", "CE", "Ga", "GPa", "Gyr", "K", "m", "Ma", "MPa", "Mya", "Myr"];
 const EDITORS_NOTES: [&str; 4] = ["edit", "citation needed", "clarification needed", "sic"];
 
 pub(super) fn remove(editor: &mut Editor) {
@@ -91,7 +94,7 @@ fn is_citation(part: &str) -> bool {
             && is_locator()
         {
             cited = true;
-        } else if cited && ["m", "Ma", "Ga", "BP", "K", "C"].contains(&word) {
+        } else if cited && UNITS.contains(&word) {
             // (Paleoproterozoic, 1850 Ma) is an age.
             return false;
         } else if !is_name && word.len() > 1 {

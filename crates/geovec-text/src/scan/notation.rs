@@ -18,6 +18,7 @@ const MISTYPED_HUES: [&str; 3] = ["l0YR", "lOYR", "1OYR"];
 
 pub(super) fn may_start_with(word: &str, rules: &WordRules) -> bool {
     is_hue(word)
+        || is_lower_case_hue(word)
         || [&SPACED_HUES[..], &MISTYPED_HUES, &NAME_PARTS].iter().any(|list| list.contains(&word))
         || is_ph(word)
         || word == "No"
@@ -70,6 +71,20 @@ fn is_ph(word: &str) -> bool {
     word.get(..2).is_some_and(|letters| letters.eq_ignore_ascii_case("ph")) && word.len() == 2
 }
 
+/// 10yr is a hue only before a value and a chroma, and else ten years.
+fn is_lower_case_hue(word: &str) -> bool {
+    word.ends_with("yr") && is_hue(&word.to_ascii_uppercase())
+}
+
+/// The `7.` that a hue starting with 5 lacks, if it was written as 7,5YR or 7,5 YR.
+fn step_before_comma(before: &str) -> Option<&'static str> {
+    let before = before.strip_suffix("5 ").unwrap_or(before);
+    [("2,", "2."), ("7,", "7.")].into_iter().find_map(|(written, step)| {
+        let ends_number = |c: char| c.is_ascii_digit() || c == '/' || c == '.';
+        (!before.strip_suffix(written)?.ends_with(ends_number)).then_some(step)
+    })
+}
+
 /// The hue in 10YR5, which is how 10YR5/3 starts.
 fn unspaced_hue(word: &str) -> Option<&str> {
     Some(word.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')).filter(|hue| is_hue(hue))
@@ -81,8 +96,8 @@ fn colour<'a>(before: &str, word: &str, text: &'a str) -> Option<(String, &'a st
         (hue.to_owned(), &text[hue.len()..])
     } else if MISTYPED_HUES.contains(&word) {
         ("10YR".to_owned(), &text[word.len()..])
-    } else if word == "N" {
-        (word.to_owned(), &text[1..])
+    } else if word == "N" || is_lower_case_hue(word) {
+        (word.to_ascii_uppercase(), &text[word.len()..])
     } else if SPACED_HUES.contains(&word) {
         let before = before.strip_suffix(' ')?;
         let digits =
@@ -92,6 +107,9 @@ fn colour<'a>(before: &str, word: &str, text: &'a str) -> Option<(String, &'a st
     } else {
         return None;
     };
+    if term.starts_with('5') {
+        term.insert_str(0, step_before_comma(before).unwrap_or_default());
+    }
     let (value, slash) = split_number(skip_space(rest));
     match slash.strip_prefix('/').map(split_number) {
         // N 1/2 is half of a land section; a neutral colour has no chroma.
@@ -104,6 +122,7 @@ fn colour<'a>(before: &str, word: &str, text: &'a str) -> Option<(String, &'a st
             Some((term, rest))
         }
         _ => (term.len() > 1
+            && !is_lower_case_hue(word)
             && (word.len() > 1 || word == "Y")
             && rest.len() + word.len() == text.len())
         .then_some((term, rest)),
@@ -113,8 +132,17 @@ fn colour<'a>(before: &str, word: &str, text: &'a str) -> Option<(String, &'a st
 /// The half unit that holds the value after "pH", as `pH_6.5`, and the text after the value.
 fn ph_class(after: &str) -> Option<(String, &str)> {
     let after = skip_space(after);
-    let joint = ["=", ":", "of ", "is "].iter().find_map(|joint| after.strip_prefix(joint));
+    let joint = ["=", ":", "of ", "is ", "was "].iter().find_map(|joint| after.strip_prefix(joint));
     let (number, rest) = split_number(joint.map_or(after, skip_space));
+    // A decimal comma, as in pH 6,7, unless it is one of a list: pH 4,7,10.
+    let (number, rest) = match rest.as_bytes() {
+        [b',', b'0'..=b'9', b',', b'0'..=b'9', ..] => (number.to_owned(), rest),
+        [b',', b'0'..=b'9', ..] if !number.contains('.') && !number.is_empty() => {
+            let (fraction, rest) = split_number(&rest[1..]);
+            (format!("{number}.{fraction}"), rest)
+        }
+        _ => (number.to_owned(), rest),
+    };
     // pH 1:1 names the ratio of soil to water.
     let is_ratio = rest.strip_prefix(':').is_some_and(|rest| !split_number(rest).0.is_empty());
     let value = number.parse::<f32>().ok().filter(|&value| value <= 14.0 && !is_ratio)?;

@@ -15,7 +15,8 @@ const ENDINGS: [(&str, &str); 8] = [
 ];
 
 /// For words that WordNet lacks: the first ending that matches decides.
-const GUESSES: [(&str, &str); 8] = [
+const GUESSES: [(&str, &str); 9] = [
+    ("yses", "ysis"),
     ("facies", "facies"),
     ("species", "species"),
     ("ies", "y"),
@@ -49,11 +50,11 @@ pub(crate) fn singular(word: &str) -> Option<String> {
         return Some(lemma);
     }
     // Volcanics and clastics would merge with their adjectives; few words in -os are plurals,
-    // and no fossil genus in -ceras or -thys.
+    // and no genus in -ceras, -thys or -monas.
     let guessable = word.len() > 4
         && word.bytes().all(|b| b.is_ascii_lowercase())
         && word.contains(['a', 'e', 'i', 'o', 'u', 'y'])
-        && !["ics", "os", "ceras", "thys"].iter().any(|ending| word.ends_with(ending))
+        && !["ics", "os", "ceras", "thys", "monas"].iter().any(|ending| word.ends_with(ending))
         && !in_wordnet(word);
     GUESSES.iter().find_map(replace).filter(|_| guessable)
 }

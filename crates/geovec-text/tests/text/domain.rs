@@ -174,3 +174,18 @@ fn queries_find_the_vocabularys_spelling() {
     assert_eq!(Pipeline::none().candidates("Rocks"), ["Rocks", "rocks"]);
     assert_eq!(Pipeline::paper().candidates(" "), [""; 0]);
 }
+
+#[test]
+fn reads_notation_as_people_type_it() {
+    assert_tokens(
+        &Pipeline::domain(),
+        &[
+            ("7,5YR 4/6, 2,5 YR 3/4, hue 7,5YR", "7.5YR_4/6 2.5YR_3/4 hue 7.5YR"),
+            ("5YR 4/2,5YR 5/3", "5YR_4/2 5YR_5/3"),
+            ("brown (10yr 5/3, 7.5yr 4/4) for 10yr", "brown 10YR_5/3 7.5YR_4/4 yr"),
+            ("pH 6,7; pH was 7.2; pH 4,7,10", "pH pH_6.5 pH pH_7.0 pH pH_4.0"),
+            ("(Vesuvius, 1631 AD) (Granite, 1750 Myr)", "vesuvius ad granite Myr"),
+            ("reanalyses of Luteimonas", "reanalysis luteimonas"),
+        ],
+    );
+}
