@@ -6,8 +6,8 @@ use super::{BLOCK_ROWS, Line, NarrowProbes, segment_pairs};
 use crate::SimdLevel;
 use crate::training::prefetch;
 
-/// The sums of five probes and their operands fill the sixteen registers of AVX2.
-const TILE_PROBES: usize = 5;
+/// With more probes at once, AVX2 runs out of registers.
+const TILE_PROBES: usize = 4;
 /// How far ahead a scan asks for memory.
 const FETCH_LINES: usize = 48;
 
