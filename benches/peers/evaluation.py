@@ -82,7 +82,7 @@ def main() -> None:
     model = KeyedVectors.load_word2vec_format(args.vectors, binary=True)
     model.fill_norms()
     for path in args.files:
-        ours = json.loads(subprocess.check_output([args.score, args.vectors, path]))
+        ours = json.loads(subprocess.check_output([args.score.resolve(), args.vectors, path]))
         if ours["report"]["analogy"]["items"]:
             result = analogies(model, path, ours)
         elif ours["report"]["relatedness"]["items"]:

@@ -46,8 +46,8 @@ pub(super) fn items(mut lines: Vec<Line<'_>>) -> Result<Suite> {
     } else if let Some(start) = lines.iter().position(|line| sentence(line).is_some()) {
         let read = |line| sentence(line).ok_or_else(|| line.error("\"A is to B as C is to D\""));
         suite.analogies = lines[start..].iter().map(read).collect::<Result<_>>()?;
-    } else if lines.iter().any(is_rated) {
-        suite.pairs = pairs(&lines)?;
+    } else if let Some(first) = lines.iter().position(is_rated) {
+        suite.pairs = pairs(&lines, first)?;
     } else if most(|line| line.fields().len() == 4) {
         suite.analogies = in_sections(&lines, &stem)?;
     } else {
@@ -125,20 +125,39 @@ fn related<'a>(
     Ok(related)
 }
 
-/// Whether a line has a mark after two words, and is not a header that numbers its raters.
-fn is_rated(line: &Line<'_>) -> bool {
-    let is_heading = |field: &str| field.to_lowercase().starts_with("word");
-    match line.fields()[..] {
-        [a, b, third, ..] => mark(third).is_some() && !(is_heading(a) && is_heading(b) && a != b),
-        _ => false,
-    }
+/// Whether the fields start like "Word 1, Word 2". Such a header may number its raters.
+fn is_heading(fields: &[&str]) -> bool {
+    let starts = |field: &str| field.to_lowercase().starts_with("word");
+    matches!(fields, [a, b, ..] if starts(a) && starts(b) && a != b)
 }
 
-fn pairs(lines: &[Line<'_>]) -> Result<Vec<Pair>> {
+fn is_rated(line: &Line<'_>) -> bool {
+    let fields = line.fields();
+    fields.get(2).is_some_and(|third| mark(third).is_some()) && !is_heading(&fields)
+}
+
+/// Whether the line above the first rated pair is a pair with a faulty mark, not a title or header.
+fn is_spoilt_pair(line: &Line<'_>, next: &Line<'_>) -> bool {
+    let is_name = |field: &str| {
+        let is_nothing = ["na", "n/a", "nan", "inf", "infinity", "null", "none"];
+        field.starts_with(char::is_alphabetic)
+            && !is_nothing.contains(&&*field.to_lowercase())
+            && !field.split(' ').any(|part| part.contains(['.', ',']) && mark(part).is_some())
+    };
+    let fields = line.fields();
+    let is_like_next = match line.cell(1) {
+        "" => next.cell(1).is_empty() && fields.len() == next.fields().len(),
+        _ => true,
+    };
+    is_like_next && !is_heading(&fields) && !fields.get(2).is_some_and(|third| is_name(third))
+}
+
+fn pairs(lines: &[Line<'_>], first: usize) -> Result<Vec<Pair>> {
+    let raters = lines[first].fields().len() - 2;
+    let spoilt = first.checked_sub(1).filter(|&above| is_spoilt_pair(&lines[above], &lines[first]));
     let mut pairs: Vec<Pair> = Vec::new();
-    for line in lines.iter().skip_while(|line| !is_rated(line)) {
+    for line in &lines[spoilt.unwrap_or(first)..] {
         let fields = line.fields();
-        let raters = pairs.first().map_or(fields.len().saturating_sub(2), |pair| pair.marks.len());
         let pair = fields.split_at_checked(2).and_then(|(two, marks)| {
             let marks = marks.iter().map(|field| mark(field)).collect::<Option<Vec<_>>>()?;
             Some(Pair { words: words(two)?, marks }).filter(|pair| pair.marks.len() == raters)

@@ -42,12 +42,15 @@ fn pairs_are_read_in_each_layout() {
     for text in [
         "category\tword\t3.5\t1\nice\tsand\t0.25\t0\n",
         "# A set (2020), v2\n# Word 1\tWord 2\ncategory\tword\t3.5\t1\nice\tsand\t0.25\t0\n",
+        "My pairs\nleft\tright\tRater 1\tRater 2\ncategory\tword\t3.5\t1\nice\tsand\t0.25\t0\n",
         "word1 word2 first second\ncategory word 3.5 1\nice sand 0.25 0\n",
         "Word 1;Word 2;1;2\ncategory;word;3,5;1\n;;;\nice;sand;0,25;0\n",
         "category\tword\t3,5\t1\nice\tsand\t0,25\t0\n",
     ] {
         assert_eq!(file("relatedness.tsv", text).pairs, expected, "{text}");
     }
+    let commas = file("a.tsv", &"gem\tjewel\t3,94\n".repeat(30));
+    assert_eq!(commas.pairs[29], pair("gem jewel", &[3.94]));
     let text =
         "Task,y,a,x (nearest first),,\nRelatedness,,ice,firn ,snow,\nRelatedness,,tor,crag,,\n";
     assert_eq!(file("a.csv", text).related, ["ice firn", "ice snow", "tor crag"].map(words));
@@ -82,6 +85,8 @@ fn faults_name_their_place_and_cause() {
     for (files, cause) in [
         (&[("a.txt", &b": s\na b c d\na b c\n"[..])][..], "a.txt, line 3: expected the four words"),
         (&[("a.tsv", b"a\tb\t1\nc\td\tNaN\n")], "line 2: expected two words and a number"),
+        (&[("a.tsv", b"a\tb\tn/a\nc\td\t1\n")], "line 1: expected two words and a number"),
+        (&[("a.tsv", b"a\tb\t\nc\td\t1\n")], "line 1: expected two words and a number"),
         (&[("a.tsv", b"a\tb\t1\t2\nc\td\t1\n")], "line 2: expected two words and 2 numbers"),
         (&[("a.csv", b"test,category,word\nt,,a\n")], "line 2: expected a test and a category"),
         (&[("a.csv", b"category,word\nx,a\nx,b\n")], "needs at least two categories"),
