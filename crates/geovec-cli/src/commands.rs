@@ -2,6 +2,7 @@
 
 mod convert;
 mod counts;
+mod evaluation;
 mod info;
 mod matrix_questions;
 mod queries;
@@ -26,6 +27,12 @@ pub(crate) enum Command {
     /// List the words on the way from one word to another
     #[command(after_help = "Example:\n  geovec interpolate geo.geovec clay boulder")]
     Interpolate(queries::Interpolate),
+    /// Score a model by analogy, relatedness and categorisation, alone or against baselines
+    #[command(after_help = "Example:\n  geovec eval geo.geovec --baseline glove.6B.300d.txt")]
+    Eval(evaluation::Eval),
+    /// Train on growing shares of a corpus and score each, to see whether more text would help
+    #[command(after_help = "Example:\n  geovec curve papers/ --dim 100")]
+    Curve(Box<evaluation::Curve>),
     /// Show what a model, a matrix or a checkpoint holds, and how it was made
     #[command(after_help = "Example:\n  geovec info geo.geovec")]
     Info(info::Info),
@@ -64,6 +71,8 @@ impl Command {
             Self::Similar(command) => command.run(session),
             Self::Analogy(command) => command.run(session),
             Self::Interpolate(command) => command.run(session),
+            Self::Eval(command) => command.run(session),
+            Self::Curve(command) => command.run(session),
             Self::Info(command) => command.run(session),
             Self::Convert(command) => command.run(session),
             Self::Tokenize(command) => command.run(session),

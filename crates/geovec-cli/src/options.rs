@@ -4,9 +4,17 @@ mod corpus;
 mod counting;
 mod model;
 
+use geovec::query::AnalogyMethod;
+
 pub(crate) use corpus::CorpusOptions;
 pub(crate) use counting::{CountingOptions, VocabularyOptions, read_vocabulary};
 pub(crate) use model::ModelOptions;
+
+pub(crate) const ANALOGY_METHODS: [(&str, AnalogyMethod); 3] = [
+    ("3cosadd", AnalogyMethod::CosAdd),
+    ("3cosmul", AnalogyMethod::CosMul),
+    ("pair-direction", AnalogyMethod::PairDirection),
+];
 
 /// Lets an option that was given override a preset's value.
 pub(crate) fn set<T>(value: &mut T, given: Option<impl Into<T>>) {

@@ -33,6 +33,10 @@ pub enum Error {
     #[cfg(feature = "query")]
     #[error(transparent)]
     Query(#[from] geovec_query::Error),
+    /// A suite, or scoring.
+    #[cfg(feature = "eval")]
+    #[error(transparent)]
+    Eval(#[from] geovec_eval::Error),
     /// Training was cancelled, and can go on from a checkpoint.
     #[error("stopped in epoch {epoch} of {epochs}; the run is saved in {checkpoint}")]
     Interrupted {

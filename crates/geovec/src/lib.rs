@@ -25,6 +25,7 @@
 //! |---|---|
 //! | `train` (default) | Reading, counting and GloVe |
 //! | `query` (default) | Vector files and queries |
+//! | `eval` (default) | Scores for a model; with `train`, the learning curve |
 //! | `stanford` | The files between the stages of Stanford's GloVe |
 //! | `all-formats` | Tables, markup, PDF, archives and HDF5 |
 
@@ -33,6 +34,10 @@ mod checkpoints;
 #[cfg(feature = "train")]
 mod corpus;
 mod error;
+#[cfg(feature = "eval")]
+mod evaluation;
+#[cfg(all(feature = "eval", feature = "train"))]
+mod learning_curve;
 #[cfg(feature = "query")]
 mod model;
 mod provenance;
@@ -45,7 +50,11 @@ mod train;
 
 pub use error::{Error, Result};
 pub use geovec_core::{self as core, Cancel, Embeddings, Job, MemoryBudget, Vocabulary, WordId};
+#[cfg(feature = "eval")]
+pub use geovec_eval as eval;
 pub use geovec_text as text;
+#[cfg(all(feature = "eval", feature = "train"))]
+pub use learning_curve::{CurvePoint, LearningCurve, learning_curve};
 pub use provenance::{store_pipeline, stored_pipeline};
 #[cfg(feature = "train")]
 pub use {

@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use anyhow::{Result, ensure};
 use geovec::query::{AnalogyMethod, Interpolation, Neighbour, Query, Top};
 
-use crate::options::{ModelOptions, one_of};
+use crate::options::{ANALOGY_METHODS, ModelOptions, one_of};
 use crate::print;
 use crate::questions::{Tabular, ask, reads_stdin};
 use crate::session::Session;
@@ -97,11 +97,7 @@ pub(crate) struct Analogy {
     #[arg(value_names = ["A", "B", "C"], num_args = 3, action = clap::ArgAction::Set)]
     words: Vec<String>,
     /// How an answer is scored; pair-direction is the GeoVec paper's
-    #[arg(long, default_value = "3cosadd", ignore_case = true, value_parser = one_of([
-        ("3cosadd", AnalogyMethod::CosAdd),
-        ("3cosmul", AnalogyMethod::CosMul),
-        ("pair-direction", AnalogyMethod::PairDirection),
-    ]))]
+    #[arg(long, default_value = "3cosadd", ignore_case = true, value_parser = one_of(ANALOGY_METHODS))]
     method: AnalogyMethod,
     #[command(flatten)]
     answers: AnswerOptions,

@@ -43,7 +43,7 @@ pub(crate) struct Train {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Training")]
-struct GloveOptions {
+pub(super) struct GloveOptions {
     /// The length of each vector [default: 300]
     #[arg(long, value_name = "N")]
     dim: Option<usize>,
@@ -74,7 +74,7 @@ struct GloveOptions {
 }
 
 impl GloveOptions {
-    fn apply(&self, params: &mut GloveParams) {
+    pub(super) fn apply(&self, params: &mut GloveParams) {
         set(&mut params.dim, self.dim);
         set(&mut params.epochs, self.epochs);
         set(&mut params.x_max, self.x_max);

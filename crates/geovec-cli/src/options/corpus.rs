@@ -130,6 +130,11 @@ impl CorpusOptions {
         self.paths.iter().chain(&self.text_config).chain(&self.text_from)
     }
 
+    /// Whether the paper's preset was named.
+    pub(crate) fn follows_paper(&self) -> bool {
+        matches!(self.preset, Some(RecipePreset::Paper))
+    }
+
     /// Whether an option chooses the text pipeline outright.
     pub(crate) fn chooses_text(&self) -> bool {
         let named = self.text.is_some() || self.text_config.is_some() || self.text_from.is_some();

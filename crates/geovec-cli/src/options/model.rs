@@ -24,6 +24,11 @@ pub(crate) struct ModelOptions {
 }
 
 impl ModelOptions {
+    /// Another file, with the same limit.
+    pub(crate) fn beside(&self, path: PathBuf) -> Self {
+        Self { path, limit: self.limit, word_list: None }
+    }
+
     /// Opens the file, and tells what had to be repaired.
     pub(crate) fn open(&self, session: &Session) -> Result<(Model, Format)> {
         let options =

@@ -1,6 +1,7 @@
 //! Tests of the program as its users run it.
 
 mod counting;
+mod evaluation;
 mod queries;
 mod refusals;
 #[cfg(unix)]
