@@ -1,8 +1,9 @@
-"""Times the paper's text cleaning in NLTK, on one core, and prints the rate as JSON.
+"""Times the paper's text cleaning in NLTK beside `geovec tokenize`, each on one core.
 
 NLTK needs its stopwords and wordnet data; NLTK_DATA may name their folder. Loading them and
 the file, and training Punkt on the first records, is not timed. `usual` calls word_tokenize
 and looks up a lemma for every word; `tuned` uses a regular expression and caches lemmas.
+geovec is timed on the whole file as a whole process, reading and printing included.
 """
 
 import argparse
@@ -18,6 +19,9 @@ from nltk.corpus import stopwords
 from nltk.stem import WordNetLemmatizer
 from nltk.tokenize import PunktSentenceTokenizer
 
+from measure import build, run, show
+
+RUNS = 3
 CITATION = re.compile(r"\([^()]*\b(?:1[6-9]|20)\d\d[a-z]?\)|\[[\d, -]+\]")
 LETTERS = re.compile(r"[^\W\d_]+")
 
@@ -56,10 +60,19 @@ def count_terms(
     return count
 
 
+def our_rates(corpus: Path, pipeline: str) -> list[float]:
+    megabytes = sum(len(text.encode()) for text in read_texts(corpus, float("inf"))) / 1e6
+    geovec = build("--bin", "geovec")
+    runs = (
+        run([geovec, "tokenize", corpus, "--text", pipeline, "--threads", 1]) for _ in range(RUNS)
+    )
+    return [megabytes / one.seconds for one in runs]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="JSON Lines with a `text` field")
-    parser.add_argument("--megabytes", type=float, default=10, help="how much to time")
+    parser.add_argument("--megabytes", type=float, default=3, help="how much to give NLTK")
     arguments = parser.parse_args()
 
     texts = read_texts(arguments.corpus, arguments.megabytes)
@@ -68,19 +81,17 @@ def main() -> None:
     sentences = PunktSentenceTokenizer("\n\n".join(texts)[:200_000]).tokenize
     count_terms(["Rocks load the word lists."], sentences, usual_words, lemma)
 
-    def measure(split: Split, lemma: Callable[[str], str]) -> dict[str, float]:
+    def nltk_rate(split: Split, lemma: Callable[[str], str]) -> float:
         start = time.perf_counter()
-        terms = count_terms(texts, sentences, split, lemma)
-        return {"mb_per_s": megabytes / (time.perf_counter() - start), "terms": terms}
+        count_terms(texts, sentences, split, lemma)
+        return megabytes / (time.perf_counter() - start)
 
-    report = {
-        "nltk": nltk.__version__,
-        "documents": len(texts),
-        "megabytes": megabytes,
-        "usual": measure(usual_words, lemma),
-        "tuned": measure(LETTERS.findall, functools.cache(lemma)),
-    }
-    print(json.dumps(report))
+    usual = [nltk_rate(usual_words, lemma) for _ in range(RUNS)]
+    tuned = [nltk_rate(LETTERS.findall, functools.cache(lemma)) for _ in range(RUNS)]
+    for pipeline in ("paper", "domain"):
+        ours = our_rates(arguments.corpus, pipeline)
+        show(f"{pipeline}, against NLTK as usually used", "MB/s", ours, usual)
+        show(f"{pipeline}, against tuned NLTK", "MB/s", ours, tuned)
 
 
 if __name__ == "__main__":
