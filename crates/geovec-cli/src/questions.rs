@@ -83,6 +83,10 @@ fn arrived_lines(
             }
             _ => *read += 1,
         }
+        anyhow::ensure!(
+            !bytes.starts_with(b"\xff\xfe"),
+            "standard input is UTF-16; questions must be UTF-8"
+        );
         // A line that is not UTF-8 gets its own error, as an unknown word.
         let line = String::from_utf8_lossy(&bytes);
         let line = line.trim_start_matches('\u{feff}').trim_ascii();

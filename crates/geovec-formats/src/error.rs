@@ -40,6 +40,11 @@ pub enum Error {
         /// What is wrong with it.
         fault: &'static str,
     },
+    /// The name promises compression.
+    #[error(
+        "cannot write {0}: output is not compressed, so leave that ending off and compress it afterwards"
+    )]
+    CompressedName(PathBuf),
     /// The format can only be read.
     #[error("cannot write {path}: the {format} format is only read")]
     ReadOnlyFormat {
@@ -89,10 +94,7 @@ pub enum Fault {
     #[error("{0:?} is not a word followed by numbers, with spaces or tabs between them")]
     NoNumbers(String),
     /// A field is not a finite number.
-    #[error(
-        "field {field} is {text:?}, not a finite number{}",
-        if text.contains(',') { "; decimals take a point, not a comma" } else { "" }
-    )]
+    #[error("field {field} is {text:?}, not a finite number{}", number_hint(text))]
     Number {
         /// The field, counting the word as the first.
         field: usize,
@@ -100,7 +102,10 @@ pub enum Fault {
         text: String,
     },
     /// A line has too few or too many numbers.
-    #[error("{word:?} has {found} numbers, and the file's vectors have {expected}")]
+    #[error(
+        "{word:?} has {found} numbers, and the file's vectors have {expected}{}",
+        if *found == 2 * expected + 2 { "; Stanford's -model 0 writes so, and -model 2 is read" } else { "" }
+    )]
     Width {
         /// The line's word.
         word: String,
@@ -120,6 +125,11 @@ pub enum Fault {
         /// The rows that there are.
         found: u64,
     },
+    /// A binary row does not begin where the one before it should have ended.
+    #[error(
+        "it does not begin with a word: the word before it may hold a space, or the header's dimension may be wrong"
+    )]
+    OutOfStep,
     /// The file ends inside a row.
     #[error("the file ends inside this row; was it cut short?")]
     CutShort,
@@ -153,6 +163,15 @@ pub enum Fault {
     /// The rows do not make a model: a vector is not finite, say.
     #[error(transparent)]
     Model(#[from] geovec_core::Error),
+}
+
+fn number_hint(text: &str) -> &'static str {
+    match text {
+        _ if text.contains('\r') => "; lines must end in LF or CRLF, not in CR alone",
+        _ if text.ends_with([',', ';']) => "; only spaces or tabs may part the numbers",
+        _ if text.contains(',') => "; decimals take a point, not a comma",
+        _ => "",
+    }
 }
 
 /// A fault that does not yet know its file.

@@ -125,7 +125,7 @@ fn without_byte_order_mark(mut stream: Stream) -> io::Result<Stream> {
 }
 
 /// Files that get mistaken for vector files.
-fn other_kind(head: &[u8]) -> Option<&'static str> {
+pub(crate) fn other_kind(head: &[u8]) -> Option<&'static str> {
     Some(match head {
         [0xBA, 0x16, 0x4F, 0x2F, ..] => {
             "a fastText model (.bin or .ftz), not a file of vectors; use its .vec file"
@@ -137,10 +137,19 @@ fn other_kind(head: &[u8]) -> Option<&'static str> {
             "a finalfusion file; convert it to the word2vec format"
         }
         [b'%', b'P', b'D', b'F', b'-', ..] => "a PDF document, not a file of vectors",
+        _ if head.starts_with(b"version https://git-lfs") => {
+            "a Git LFS pointer, not the file itself: run `git lfs pull`"
+        }
+        _ if head.get(..14).is_some_and(|start| start.eq_ignore_ascii_case(b"<!doctype html")) => {
+            "a web page, not a file of vectors; did the download fail?"
+        }
+        _ if head.get(257..262) == Some(b"ustar") && head[..257].contains(&0) => {
+            "a tar archive; unpack it first"
+        }
         _ if head.split(|&byte| byte == b'\n').next()?.contains(&0)
             && !matches!(head, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) =>
         {
-            "a binary file of no known format (Stanford's vectors.bin has no words: use vectors.txt)"
+            "a binary file of no known format (Stanford's vectors.bin is read only with its vocab.txt)"
         }
         _ => return None,
     })

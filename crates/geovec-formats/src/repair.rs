@@ -28,6 +28,11 @@ pub enum Repair {
         /// The row.
         place: Place,
     },
+    /// A file with a header has no line feed after its last number, as if it had been cut there.
+    OpenEnd {
+        /// The row, which is kept.
+        place: Place,
+    },
 }
 
 impl fmt::Display for Repair {
@@ -39,6 +44,10 @@ impl fmt::Display for Repair {
             Self::DamagedWord { place, word } => {
                 write!(f, "{place}: the word is not valid UTF-8, and is read as {word:?}")
             }
+            Self::OpenEnd { place } => write!(
+                f,
+                "{place}: the file ends without a line feed, so its last number may be cut short"
+            ),
             Self::NoWord { place } => write!(f, "{place}: a vector with no word is left out"),
         }
     }

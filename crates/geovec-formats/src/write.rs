@@ -16,6 +16,9 @@ const NPY_ALIGNMENT: usize = 64;
 /// [`Format::Npy`] also writes the words, one a line, to [`word_list_path`].
 pub fn write(model: &Embeddings, format: Format, path: impl AsRef<Path>) -> Result<()> {
     let path = path.as_ref();
+    if names_compression(path) {
+        return Err(Error::CompressedName(path.to_owned()));
+    }
     check_words(model, format, path)?;
     let mut output = OutputFile::create(path)?;
     let header = format!("{} {}\n", model.len(), model.dim());
@@ -30,9 +33,16 @@ pub fn write(model: &Embeddings, format: Format, path: impl AsRef<Path>) -> Resu
     Ok(output.commit()?)
 }
 
-/// Where the words of a NumPy matrix are kept: `rocks.words.txt` for `rocks.npy`.
+/// Where the words of a NumPy matrix are kept: `rocks.words.txt` for `rocks.npy` or `rocks.npy.gz`.
 pub fn word_list_path(matrix: impl AsRef<Path>) -> PathBuf {
-    matrix.as_ref().with_extension("words.txt")
+    let matrix = matrix.as_ref();
+    let unwrapped = if names_compression(matrix) { &matrix.with_extension("") } else { matrix };
+    unwrapped.with_extension("words.txt")
+}
+
+fn names_compression(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|ending| ["gz", "zst", "bz2", "xz", "zip"].iter().any(|name| ending == *name))
 }
 
 fn check_words(model: &Embeddings, format: Format, path: &Path) -> Result<()> {
@@ -44,6 +54,17 @@ fn check_words(model: &Embeddings, format: Format, path: &Path) -> Result<()> {
             _ if word.is_empty() => "is empty",
             _ if word.contains(['\n', '\r']) => "holds a line break",
             _ if row == 0 && word.starts_with('\u{FEFF}') => "begins with a byte-order mark",
+            _ if row == 0
+                && format == Format::Glove
+                && crate::read::other_kind(word.as_bytes()).is_some() =>
+            {
+                "would make it look like another kind of file"
+            }
+            _ if format == Format::Word2vecBinary
+                && word.contains(|c: char| c.is_ascii_control()) =>
+            {
+                "holds a control character"
+            }
             Some(_) if format != Format::Npy => "holds a space or a tab",
             _ => continue,
         };

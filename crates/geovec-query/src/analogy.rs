@@ -80,6 +80,16 @@ impl Searcher<'_> {
         Ok(Direction::of_unit_sum(&[(a, -1.0), (b, 1.0), (c, 1.0)]))
     }
 
+    /// cos(C - A, y - B) from the vectors themselves, or 0 if y is B.
+    pub(crate) fn pair_direction(&self, words: [WordId; 3], y: WordId) -> Result<f32> {
+        let ([a, b, c], y) = (self.vectors_of(words)?, self.model.vector(y)?);
+        let step = |to, from| Direction::of_sum(&[(to, 1.0), (from, -1.0)]);
+        let cosine = |(one, other): (Direction, Direction)| {
+            geovec_kernels::dot(self.level, &one.unit, &other.unit)
+        };
+        Ok(step(c, a).zip(step(y, b)).map_or(0.0, cosine).clamp(-1.0, 1.0))
+    }
+
     fn vectors_of(&self, [a, b, c]: [WordId; 3]) -> Result<[&[f32]; 3]> {
         Ok([self.model.vector(a)?, self.model.vector(b)?, self.model.vector(c)?])
     }

@@ -20,7 +20,7 @@ pub enum Error {
         word: String,
     },
     /// The text is several words, where one is needed.
-    #[error("{word:?} is not one word of the vocabulary but several: {}", terms.join(", "))]
+    #[error("{word:?} is not one word of the vocabulary but several: {}; ask for their sum, or train with phrases", terms.join(", "))]
     SeveralWords {
         /// The text as typed.
         word: String,

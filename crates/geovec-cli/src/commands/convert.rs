@@ -8,7 +8,7 @@ use geovec::{Embeddings, Job};
 
 use super::counts::{MatrixFormat, write_matrix};
 use crate::options::{ModelOptions, one_of, read_vocabulary};
-use crate::outputs::check_output;
+use crate::outputs::{check_native_output, check_output};
 use crate::print;
 use crate::session::Session;
 
@@ -51,12 +51,14 @@ pub(crate) struct Convert {
 impl Convert {
     pub(crate) fn run(self, session: &Session) -> Result<()> {
         let path = &self.input.path;
-        check_output(&self.output, [path].into_iter().chain(&self.vocab))?;
+        let word_list = self.input.word_list();
+        let inputs = [path].into_iter().chain(&self.vocab).chain(&word_list);
+        match self.to {
+            Target::Vectors(Format::Native) => check_native_output(&self.output, inputs.clone())?,
+            _ => check_output(&self.output, inputs.clone())?,
+        }
         if let Target::Vectors(Format::Npy) = self.to {
-            check_output(
-                &formats::word_list_path(&self.output),
-                [path].into_iter().chain(&self.vocab),
-            )?;
+            check_output(&formats::word_list_path(&self.output), inputs)?;
         }
         let job = session.job(Some(&self.output))?;
         let is_matrix =

@@ -14,7 +14,7 @@ use crate::session::Session;
 pub(crate) struct Info {
     #[command(flatten)]
     file: ModelOptions,
-    /// Check all of a native file against its checksums
+    /// Check all of a native file against its checksums; other formats have none
     #[arg(long)]
     verify: bool,
     /// Print JSON, with the loss of every epoch and the whole text pipeline
@@ -51,6 +51,10 @@ impl Info {
             _ => {
                 let (model, format) = self.file.open(session)?;
                 let vectors = model.embeddings();
+                if self.verify {
+                    // A native file that came compressed or through a pipe has not been checked yet.
+                    vectors.values().and(vectors.norms())?;
+                }
                 facts.add_words("model", vectors.vocabulary());
                 facts.add(json!({ "dim": vectors.dim(), "format": format }));
                 facts.add_pipeline(vectors.metadata(), self.json)?;

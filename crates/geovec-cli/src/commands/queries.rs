@@ -64,10 +64,10 @@ pub(crate) struct Similar {
     /// A word or term; without it, one on each line of standard input
     word: Option<String>,
     /// Add this word's direction; may be repeated
-    #[arg(long, value_name = "WORD")]
+    #[arg(long, value_name = "WORD", requires = "word")]
     plus: Vec<String>,
     /// Subtract this word's direction; may be repeated
-    #[arg(long, value_name = "WORD")]
+    #[arg(long, value_name = "WORD", requires = "word")]
     minus: Vec<String>,
     #[command(flatten)]
     answers: AnswerOptions,

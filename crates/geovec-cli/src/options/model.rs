@@ -24,6 +24,15 @@ pub(crate) struct ModelOptions {
 }
 
 impl ModelOptions {
+    /// The list of words that is read if the file is a NumPy matrix.
+    pub(crate) fn word_list(&self) -> Option<PathBuf> {
+        let is_npy =
+            self.path.file_name().is_some_and(|name| name.to_string_lossy().contains(".npy"));
+        self.word_list
+            .clone()
+            .or_else(|| is_npy.then(|| geovec::formats::word_list_path(&self.path)))
+    }
+
     /// Another file, with the same limit.
     pub(crate) fn beside(&self, path: PathBuf) -> Self {
         Self { path, limit: self.limit, word_list: None }

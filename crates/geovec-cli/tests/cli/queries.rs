@@ -100,3 +100,42 @@ fn repairs_are_told_and_words_cannot_steer_a_terminal() {
     assert_eq!(output.stdout, b"\\u{1b}[2Jb  0.7071\n");
     assert!(String::from_utf8(output.stderr).unwrap().contains("\"a\" is repeated"));
 }
+
+#[test]
+fn pair_direction_is_right_for_a_word_very_close_to_b() {
+    let vectors = b"a 1 0 0\nb 10 10 10\nc 1 1 0\ny 10 10.01 10\nz 9 12 10\ntwin 10 10 10\n";
+    let answer = Folder::new().ok_with("analogy - a b c --method pair-direction", vectors);
+    assert_eq!(answer, "y     1.0000\nz     0.8944\ntwin  0.0000\n");
+}
+
+#[test]
+fn a_german_locale_changes_no_output() {
+    let folder = folder();
+    folder.ok("convert grains.txt --to word2vec -o expected");
+    let mut convert = folder.command("convert grains.txt --to word2vec -o german");
+    assert!(convert.env("LC_ALL", "de_DE.UTF-8").output().unwrap().status.success());
+    folder.assert_same("german", "expected");
+}
+
+#[test]
+fn convert_spares_the_word_list_and_promises_no_compression() {
+    let folder = folder();
+    folder.ok("convert grains.txt --to npy -o grains.npy");
+    folder.refuses("convert grains.npy --to glove -o grains.words.txt", "it is also an input");
+    folder.refuses("convert grains.npy --to native -o grains.txt", "it looks like a document");
+    folder.refuses("convert grains.npy --to glove -o out.txt.gz", "output is not compressed");
+}
+
+#[test]
+fn verify_finds_damage_in_a_piped_model() {
+    let folder = folder();
+    folder.ok("convert grains.txt --to native -o model");
+    let mut bytes = folder.read("model");
+    let number = bytes.windows(4).position(|four| four == 0.9f32.to_le_bytes()).unwrap();
+    bytes[number] ^= 1;
+    assert!(
+        String::from_utf8(folder.run("info - --verify", &bytes).stderr)
+            .unwrap()
+            .contains("damaged")
+    );
+}

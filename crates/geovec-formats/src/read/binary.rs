@@ -22,7 +22,7 @@ pub(super) fn recognises(head: &[u8], dim: usize) -> bool {
     let is_text = |byte: &u8| byte.is_ascii_alphanumeric() || b" \t\r\n.,;+-\"'".contains(byte);
     // The top byte of a number of ordinary size is one of `<=>?@`, or is not ASCII.
     let odd_top_bytes = vector.iter().skip(3).step_by(4).filter(|byte| !is_text(byte)).count();
-    head.iter().any(is_control)
+    vector.iter().any(is_control)
         || 2 * odd_top_bytes >= dim
         || str::from_utf8(vector).is_err_and(|error| error.error_len().is_some())
 }
@@ -42,11 +42,29 @@ pub(super) fn read(mut stream: Stream, rows: &mut Rows) -> Result<(), Flaw> {
             [] => break,
             _ => return Err(Fault::CutShort.at(place)),
         };
+        if is_out_of_step(word, bytemuck::cast_slice(&vector)) {
+            return Err(Fault::OutOfStep.at(place));
+        }
         fill(&mut stream, bytemuck::cast_slice_mut(&mut vector))
             .map_err(|fault| fault.at(place))?;
         rows.push(word, &vector, place)?;
     }
     Ok(())
+}
+
+/// Whether `word` begins with the end of a vector. That follows a word with a space in it, whose
+/// rest is then at the start of `previous`.
+fn is_out_of_step(word: &[u8], previous: &[u8]) -> bool {
+    let is_control = |byte: &u8| byte.is_ascii_control() && !b"\t\x0b\x0c".contains(byte);
+    // word2vec's own damage is a character cut off at the end.
+    let is_broken = |bytes| str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some());
+    let begins_with_word = || {
+        let space = previous.iter().position(|&byte| byte == b' ');
+        space
+            .map(|at| &previous[..at])
+            .is_some_and(|rest| !rest.iter().any(is_control) && !is_broken(rest))
+    };
+    word.iter().any(is_control) || (is_broken(word) && begins_with_word())
 }
 
 /// Reads all of a row's bytes.

@@ -26,6 +26,9 @@ pub(super) fn read(mut stream: Stream, limit: usize) -> Result<Loaded, Flaw> {
     let &[count, dim] = shape.as_slice() else {
         return Err(layout(format!("`vectors` has the shape {shape:?}, not [words, dims]")).into());
     };
+    if matrix.element_size().map_err(layout)? < 4 {
+        return Err(layout("`vectors` is of a narrow type; save it as float32 or float64").into());
+    }
     let mut rows = Rows::new(dim, limit)?;
     let mut words = words(&dataset(&file, "dct", size)?.0, count)?.into_iter();
 

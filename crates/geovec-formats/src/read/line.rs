@@ -31,14 +31,22 @@ pub(super) fn header(line: &[u8]) -> Option<[u64; 2]> {
     counts.take(3).collect::<Option<Vec<u64>>>()?.try_into().ok()
 }
 
-/// Whether the field was meant as a number, even with a decimal comma.
+/// Whether the field was meant as a number, even with a decimal comma or a comma after it.
 fn is_numeric(field: &[u8]) -> bool {
+    let field = field.strip_suffix(b",").or(field.strip_suffix(b";")).unwrap_or(field);
     let pointed: Vec<u8> = field.iter().map(|&c| if c == b',' { b'.' } else { c }).collect();
     fast_float2::parse::<f32, _>(pointed).is_ok()
 }
 
-/// How many fields the word takes: the first, and any others before a number.
+/// How many fields the word takes: the first, and any others before a number; or, where tabs
+/// alone part the numbers, all before the first tab.
 fn word_fields(line: &[u8]) -> usize {
+    if let Some(tab) = memchr::memchr(b'\t', line).filter(|&tab| tab > 0)
+        && line[tab + 1..].contains(&b'\t')
+        && !line[tab..].contains(&b' ')
+    {
+        return fields(&line[..tab]).count().max(1);
+    }
     1 + fields(line).skip(1).take_while(|span| !is_numeric(&line[span.clone()])).count()
 }
 

@@ -19,10 +19,7 @@ pub(super) struct WordList {
 
 impl WordList {
     pub(super) fn of(matrix: &Path, given: Option<&Path>) -> Result<Self> {
-        // The words of `rocks.npy.gz` are where they were before it was compressed.
-        let inner = matrix.with_extension("");
-        let is_wrapped = inner.extension().is_some_and(|extension| extension == "npy");
-        let usual = word_list_path(if is_wrapped { &inner } else { matrix });
+        let usual = word_list_path(matrix);
         if given.is_none() && !usual.exists() {
             return Err(Flaw::from(Fault::NoWordList(usual)).in_file(matrix));
         }
@@ -58,6 +55,17 @@ pub(super) fn read(mut stream: Stream, list: &WordList, limit: usize) -> Result<
     let words = list.words().count() as u64;
     if words != count {
         return Err(Fault::WordCount { list: list.name.clone(), words, rows: count }.into());
+    }
+    let has_count = |line: &[u8]| {
+        let digits = line.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+        digits > 0 && matches!(line[..line.len() - digits], [.., b' ' | b'\t'])
+    };
+    if words > 1 && list.words().all(has_count) {
+        return Err(layout(format!(
+            "every line of {} ends in a count; give the words alone",
+            list.name
+        ))
+        .into());
     }
     let mut rows = Rows::new(dim, limit)?;
     let mut columns = Vec::new();

@@ -13,6 +13,7 @@ pub(super) struct Rows {
     /// Rows of the file so far, kept or not.
     seen: usize,
     last_is_unk: bool,
+    open_end: Option<Place>,
     vocabulary: Vocabulary,
     values: Vec<f32>,
     repairs: Vec<Repair>,
@@ -28,6 +29,7 @@ impl Rows {
             limit,
             seen: 0,
             last_is_unk: false,
+            open_end: None,
             vocabulary: Vocabulary::default(),
             values: Vec::new(),
             repairs: Vec::new(),
@@ -68,6 +70,39 @@ impl Rows {
         Ok(())
     }
 
+    pub(super) fn ends_in_a_number(&mut self, place: Place) {
+        self.open_end = Some(place);
+    }
+
+    /// With no header to go by, other tables of numbers look like vectors.
+    fn check_headerless(&self) -> Result<(), Fault> {
+        let is_fraction = |word: &str| word.contains('.') && word.parse::<f64>().is_ok();
+        if self.vocabulary.words().all(is_fraction) {
+            return Err(Fault::OtherKind(
+                "a table of numbers with no words: put its word at the start of each line",
+            ));
+        }
+        let counts_from = |first: usize| {
+            (first..).zip(&self.values[..self.dim]).all(|(n, &value)| value == n as f32)
+        };
+        let is_whole = self.values[self.dim..].iter().all(|value| value.fract() == 0.0);
+        if self.dim > 2 && (counts_from(0) || counts_from(1)) && !is_whole {
+            return Err(Fault::OtherKind(
+                "a table whose first line numbers its columns: remove that line",
+            ));
+        }
+        Ok(())
+    }
+
+    /// R quotes every word that it writes.
+    fn unquote(&mut self) -> Result<(), Fault> {
+        let bare = self.vocabulary.words().map(|word| word.strip_prefix('"')?.strip_suffix('"'));
+        if let Some(words) = bare.collect::<Option<Vec<_>>>().filter(|words| words.len() > 1) {
+            self.vocabulary = Vocabulary::from_words(words)?;
+        }
+        Ok(())
+    }
+
     /// The model, if the rows agree with the count that a header `announced`.
     pub(super) fn finish(mut self, format: Format, announced: Option<u64>) -> Result<Loaded, Flaw> {
         let found = self.seen as u64;
@@ -80,6 +115,12 @@ impl Rows {
         }
         if self.vocabulary.is_empty() {
             return Err(Fault::Empty.into());
+        }
+        if format == Format::Glove {
+            self.check_headerless()?;
+            self.unquote()?;
+        } else if let Some(place) = self.open_end {
+            self.repairs.push(Repair::OpenEnd { place });
         }
         self.values.shrink_to_fit();
         let embeddings = Embeddings::new(self.vocabulary, self.dim, self.values)?;

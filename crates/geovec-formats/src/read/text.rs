@@ -53,6 +53,9 @@ pub(super) fn read(mut stream: Stream, mut next_line: u64, rows: &mut Rows) -> R
                 }
             }
             next_line += parsed.lines;
+            if parsed.fault.is_none() && !parsed.text.last().is_some_and(u8::is_ascii_whitespace) {
+                rows.ends_in_a_number(Place::Line(next_line - 1));
+            }
             parsed.fault.map_or(Ok(()), |fault| Err(Some(fault.at(Place::Line(next_line)))))
         },
     );

@@ -15,6 +15,7 @@ fn untidy_text_gives_the_tidy_result() {
         b"\xEF\xBB\xBF2 2\r\na 1.0 +2\r\nb 3e0 0.4E+1\r\n",
         b"\n\na\t1\t2\n\n \nb\t3 4\n\n",
         b" 2  2 \n\n  a  1   2\n b 3 4\n",
+        b"\"a\" 1 2\n\"b\" 3 4\n",
         &utf16.collect::<Vec<_>>(),
     ] {
         assert_eq!(rows(&load(text).unwrap()), "a=1,2 b=3,4");
@@ -91,6 +92,16 @@ fn a_faulty_line_is_named() {
         ("a 1 2\nb 1-2\n", "line 2: field 2 is \"1-2\""),
         ("a 1 2\nb 1\n", "line 2: \"b\" has 1 numbers, and the file's vectors have 2"),
         ("1 2\nb 1 2 3\n", "line 2: \"b\" has 3 numbers, and the file's vectors have 2"),
+        ("2 3\na 0,5 1,5 2,5\nb\x0c 0,5 1,5 2,5\n", "line 2: field 2 is \"0,5\""),
+        ("a, 0.1, 0.2\n", "line 1: field 2 is \"0.1,\", not a finite number; only spaces or tabs"),
+        (
+            "a 1 2\rb 3 4\r",
+            "line 1: field 3 is \"2\\rb\", not a finite number; lines must end in LF",
+        ),
+        (
+            "1 1\na 1 2 3 4\n",
+            "line 2: \"a\" has 4 numbers, and the file's vectors have 1; Stanford's -model 0",
+        ),
         ("a,1,2\n", "line 1: \"a,1,2\" is not a word followed by numbers"),
     ] {
         let error = load(text).unwrap_err();
@@ -124,5 +135,30 @@ fn no_change_to_a_file_panics_or_gives_a_vector_that_is_not_finite() {
                 Err(error) => assert!(error.starts_with("file"), "{error}"),
             }
         }
+    }
+}
+
+#[test]
+fn other_tables_of_numbers_are_not_taken_for_vectors() {
+    assert!(load("0.5 0.1 0.2\n-1.5 0.3 0.4\n").unwrap_err().contains("with no words"));
+    assert!(load("word\t0\t1\t2\na\t0.1\t0.2\t0.3\n").unwrap_err().contains("numbers its columns"));
+    assert!(load("version https://git-lfs.github.com/spec/v1\n").unwrap_err().contains("Git LFS"));
+    assert_eq!(rows(&load("carbon 14\t1\t2\n0.5\t3\t4\n").unwrap()), "carbon 14=1,2 0.5=3,4");
+}
+
+#[test]
+fn a_last_number_that_may_be_cut_gets_a_note() {
+    let expected = "line 3: the file ends without a line feed, so its last number may be cut short";
+    assert_eq!(notes(&load("2 1\na 0.125\nb 0.2").unwrap()), [expected]);
+}
+
+#[test]
+fn a_binary_word_with_a_space_does_not_shift_the_rows_unnoticed() {
+    let vector = [0.1f32, -0.7, 0.3].map(f32::to_le_bytes).concat();
+    for end in [&b""[..], b"\n"] {
+        let rows = ["sand", "sandy clay", "silt"]
+            .map(|word| [word.as_bytes(), b" ", &vector, end].concat());
+        let error = load([&b"3 3\n"[..], &rows.concat()].concat()).unwrap_err();
+        assert!(error.starts_with("file, row 3: it does not begin with a word"), "{error}");
     }
 }

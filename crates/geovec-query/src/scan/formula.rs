@@ -2,8 +2,10 @@ use fearless_simd::prelude::*;
 
 /// gensim's guard against dividing by zero.
 const MULTIPLY_EPSILON: f32 = 1e-6;
-/// Below this squared relative distance, y - B is rounding error and has no direction.
-const SAME_POINT: f32 = 1e-6;
+/// Below this squared relative distance, cosines are too coarse to give the direction of y - B.
+const CLOSE_TO_B: f32 = 1e-2;
+/// In place of the score of such a row, which must be worked out from the vectors.
+pub(super) const UNSETTLED: f32 = f32::INFINITY;
 
 /// A row's score, from its cosines with the probes A, B and C.
 #[derive(Debug, Clone, Copy)]
@@ -35,7 +37,7 @@ impl Formula {
                 let gap = length_y - length_b;
                 let squared = gap * gap - length_y * length_b * (b - 1.0) * 2.0;
                 let score = (along / squared.sqrt()).max(-1.0).min(1.0);
-                squared.simd_gt(SAME_POINT).select(score, S::f32s::splat(simd, 0.0))
+                squared.simd_gt(CLOSE_TO_B).select(score, S::f32s::splat(simd, UNSETTLED))
             }
         }
     }

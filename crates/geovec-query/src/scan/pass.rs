@@ -3,6 +3,7 @@ use std::collections::HashMap;
 use geovec_core::WordId;
 use rayon::prelude::*;
 
+use super::formula::UNSETTLED;
 use super::shortlist::Shortlists;
 use super::{Formula, Question};
 use crate::direction::unit_or_zero;
@@ -81,9 +82,15 @@ impl<'a> Pass<'a> {
                 words.iter().any(|&given| same_but_for_case(word, self.searcher.word(given)))
             }
         };
-        if !left_out {
-            self.best.offer(question, id, score);
-        }
+        let score = match self.questions[question] {
+            _ if left_out => return,
+            // All four rows have been read already, so this cannot fail.
+            Question::Analogy { words, .. } if score == UNSETTLED => {
+                self.searcher.pair_direction(*words, id).unwrap_or_default()
+            }
+            _ => score,
+        };
+        self.best.offer(question, id, score);
     }
 
     pub(super) fn into_answers(self) -> Vec<Vec<Neighbour>> {
