@@ -5,9 +5,10 @@ use geovec_core::{Embeddings, OutputFile, WordId, map_in_order};
 use crate::{Error, Format, Result};
 
 /// Rows are laid out in parallel, in stretches of about this many numbers.
-const NUMBERS_AT_ONCE: usize = 1 << 15;
+const NUMBERS_AT_ONCE: usize = 1 << 17;
 /// The longest `f32` in text, with the space before it.
 const NUMBER_BYTES: usize = 17;
+const GROUP: usize = 16;
 const NPY_ALIGNMENT: usize = 64;
 
 /// Writes `model` to `path`. If that fails, an earlier file of that name stays whole.
@@ -98,10 +99,17 @@ fn write_rows(
 
 /// Each number in the fewest digits that read back to the same bits.
 fn put_text(vector: &[f32], bytes: &mut Vec<u8>) {
-    let mut digits = zmij::Buffer::new();
-    for &value in vector {
-        bytes.push(b' ');
-        bytes.extend_from_slice(digits.format_finite(value).as_bytes());
+    // Copying digits the moment that they are written stalls the processor, so a group goes first.
+    let mut buffers: [_; GROUP] = std::array::from_fn(|_| zmij::Buffer::new());
+    for values in vector.chunks(GROUP) {
+        let mut texts = [""; GROUP];
+        for ((text, buffer), &value) in texts.iter_mut().zip(&mut buffers).zip(values) {
+            *text = buffer.format_finite(value);
+        }
+        for text in &texts[..values.len()] {
+            bytes.push(b' ');
+            bytes.extend_from_slice(text.as_bytes());
+        }
     }
 }
 
