@@ -57,22 +57,11 @@ fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn read(path: &Path) -> Result<Suite> {
-    let mut lines = lines_of(path, None)?;
-    // With no header to go by, decimal commas can pass for the delimiter.
-    let is_in_most_words = |delimiter: &char| {
-        2 * lines.iter().filter(|line| line.cell(0).contains(*delimiter)).count() > lines.len()
-    };
-    if let Some(delimiter) = ['\t', ';'].into_iter().find(is_in_most_words) {
-        lines = lines_of(path, Some(delimiter))?;
-    }
-    let items = parse::items(lines)?;
+    let rows = Table::open_without_header(path, &ReadOptions::default())?;
+    let lines = rows.map(|row| row.map(|row| Line::new(path, row.line(), row.cells())));
+    let items = parse::items(lines.collect::<Result<_, _>>()?)?;
     if items.words().next().is_none() {
         return Err(Error::NoItems { path: path.to_owned() });
     }
     Ok(items)
-}
-
-fn lines_of(path: &Path, delimiter: Option<char>) -> Result<Vec<Line<'_>>> {
-    let rows = Table::open_without_header(path, &ReadOptions { delimiter, ..Default::default() })?;
-    rows.map(|row| Ok(row.map(|row| Line::new(path, row.line(), row.cells()))?)).collect()
 }

@@ -6,7 +6,7 @@ use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
 use csv_nose::{Quote, Sniffer};
 
 use super::row::Cells;
-use super::{Source, header};
+use super::{Source, header, number};
 use crate::decode::{Text, count_lines};
 use crate::fields::same_name;
 use crate::{Error, ErrorKind, ReadOptions, limits};
@@ -26,7 +26,11 @@ pub(super) fn open(text: Text, options: &ReadOptions, expected: &[&str]) -> Sour
     let usual = if is_tsv { b'\t' } else { b',' };
     let delimiter = named
         .or_else(|| beside_names(text.head(), expected, usual))
-        .or_else(|| sniff(text.head()))
+        .or_else(|| {
+            let sniffed = sniff(text.head());
+            let is_comma = sniffed.is_none_or(|delimiter| delimiter == b',');
+            is_comma.then(|| beside_decimal_commas(text.head())).flatten().or(sniffed)
+        })
         .unwrap_or(usual);
     let rows = Rows::new(text, delimiter).skip(usize::from(declared.is_some()));
     Source { path, rows: Box::new(rows), delimiter: Some(delimiter) }
@@ -46,7 +50,19 @@ fn beside_names(head: &str, expected: &[&str], usual: u8) -> Option<u8> {
     (most_names_soonest(&best)?.0 > 0).then_some(best)
 }
 
-/// The one place where a dialect is guessed.
+/// The delimiter that parts most lines so that any comma is inside a number. Decimal commas come as
+/// regularly as delimiters do, so statistics cannot tell them apart.
+fn beside_decimal_commas(head: &str) -> Option<u8> {
+    let lines = || head.lines().filter(|line| !line.trim().is_empty());
+    let is_whole = |cell: &str| !cell.contains(',') || number::parse(cell.trim(), ',').is_some();
+    DELIMITERS.into_iter().filter(|&delimiter| delimiter != b',').find(|&delimiter| {
+        let delimiter = char::from(delimiter);
+        let fits = |line: &&str| line.contains(delimiter) && line.split(delimiter).all(is_whole);
+        2 * lines().filter(fits).count() > lines().count()
+    })
+}
+
+/// The dialect that fits best by statistics.
 fn sniff(head: &str) -> Option<u8> {
     let sample = head.rsplit_once('\n').map_or(head, |(whole_lines, _)| whole_lines);
     let found = Sniffer::new().quote(Quote::Some(b'"')).sniff_bytes(sample.as_bytes()).ok()?;

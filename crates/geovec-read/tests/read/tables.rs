@@ -86,6 +86,21 @@ fn header_and_delimiter_are_found_without_expected_names() {
 }
 
 #[test]
+fn a_decimal_comma_is_no_delimiter_in_a_table_without_a_header() {
+    let folder = Folder::new();
+    for (line, cells) in [
+        ("gem\tjewel\t3,94\n", &["gem", "jewel", "3,94"][..]),
+        ("red clay;1,5;-2,25\r\n", &["red clay", "1,5", "-2,25"]),
+        ("1,5|2,5\n", &["1,5", "2,5"]),
+        ("1,5,red; wet\n", &["1", "5", "red; wet"]),
+    ] {
+        let path = folder.write("a.txt", line.repeat(30));
+        let mut table = Table::open_without_header(path, &ReadOptions::default()).unwrap();
+        assert_eq!(table.next().unwrap().unwrap().cells().collect::<Vec<_>>(), cells);
+    }
+}
+
+#[test]
 fn rows_are_documents() {
     let documents = read("a.csv", "Logs\nID,Code,Description\n7,CL,\"red; wet\"\n,,sand\n");
     assert_eq!((&*documents[0].id, &*documents[0].text, documents[0].line), ("7", "red; wet", 3));
