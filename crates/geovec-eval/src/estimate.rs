@@ -31,6 +31,11 @@ impl Tally {
         Self { items: 1.0, answered: credit.is_some().into(), credit: credit.unwrap_or(0.0) }
     }
 
+    /// The answerable score and the coverage.
+    pub(crate) fn parts(self) -> (Option<f64>, f64) {
+        ((self.answered > 0.0).then(|| self.credit / self.answered), self.answered / self.items)
+    }
+
     pub(crate) fn total(tallies: impl Iterator<Item = Self>) -> Self {
         tallies.fold(Self::default(), |sum, next| Self {
             items: sum.items + next.items,
@@ -48,26 +53,46 @@ impl Estimate {
         protocol: &Protocol,
         measure: impl Fn(&[usize]) -> (Option<f64>, f64) + Sync,
     ) -> Self {
+        Self::several(&[metric], units, protocol, |picks| vec![measure(picks)]).remove(0)
+    }
+
+    /// As [`new`](Self::new), for `metrics` of one task that are measured in one pass.
+    pub(crate) fn several(
+        metrics: &[Metric],
+        units: usize,
+        protocol: &Protocol,
+        measure: impl Fn(&[usize]) -> Vec<(Option<f64>, f64)> + Sync,
+    ) -> Vec<Self> {
         if units == 0 {
-            return Self { metric, score: Score::default(), resampled: Vec::new() };
+            return metrics.iter().copied().map(Self::without_items).collect();
         }
-        let (answerable, coverage) = measure(&(0..units).collect::<Vec<_>>());
         let resample = |round| {
-            let mut rng = protocol.rng(metric.task() as u64, round);
-            let picks: Vec<_> = (0..units).map(|_| rng.u64(..units as u64) as usize).collect();
-            let (answerable, coverage) = measure(&picks);
-            answerable.unwrap_or(0.0) * coverage
+            let mut rng = protocol.rng(metrics[0].task() as u64, round);
+            measure(&(0..units).map(|_| rng.u64(..units as u64) as usize).collect::<Vec<_>>())
         };
         let rounds = if units < FEWEST_UNITS { 0 } else { protocol.resamples };
-        let resampled = (0..rounds).into_par_iter().map(resample).collect();
-        Self::of_parts(metric, answerable, coverage, resampled)
+        let rounds: Vec<_> = (0..rounds).into_par_iter().map(resample).collect();
+        let whole = measure(&(0..units).collect::<Vec<_>>());
+        let estimate = |(at, (answerable, coverage)): (usize, _)| {
+            let values = rounds.iter().map(|round| {
+                let (answerable, coverage) = round[at];
+                answerable.unwrap_or(0.0) * coverage
+            });
+            // A resample that holds no item has no coverage, whichever the model.
+            let resampled = values.filter(|value| !value.is_nan()).collect();
+            Self::of_parts(metrics[at], answerable, coverage, resampled)
+        };
+        whole.into_iter().enumerate().map(estimate).collect()
+    }
+
+    fn without_items(metric: Metric) -> Self {
+        Self { metric, score: Score::default(), resampled: Vec::new() }
     }
 
     /// The credit for each item.
     pub(crate) fn of_mean(metric: Metric, units: &[Tally], protocol: &Protocol) -> Self {
         Self::new(metric, units.len(), protocol, |picks| {
-            let Tally { items, answered, credit } = Tally::total(picks.iter().map(|&at| units[at]));
-            ((answered > 0.0).then(|| credit / answered), answered / items)
+            Tally::total(picks.iter().map(|&at| units[at])).parts()
         })
     }
 
@@ -76,11 +101,7 @@ impl Estimate {
     pub(crate) fn overall<'a>(parts: impl Iterator<Item = &'a Self>) -> Self {
         let parts: Vec<_> = parts.filter(|part| part.score.coverage.is_some()).collect();
         let Some(coverage) = mean(parts.iter().filter_map(|part| part.score.coverage)) else {
-            return Self {
-                metric: Metric::Overall,
-                score: Score::default(),
-                resampled: Vec::new(),
-            };
+            return Self::without_items(Metric::Overall);
         };
         let values = || parts.iter().filter_map(|part| part.score.value);
         let value = values().next().map(|_| values().sum::<f64>() / parts.len() as f64);

@@ -49,7 +49,7 @@ pub struct Score {
     pub answerable: Option<f64>,
     /// Their share of all items; none if there are no items.
     pub coverage: Option<f64>,
-    /// The 95% bootstrap interval of `value`; none with fewer than ten items to resample.
+    /// The 95% bootstrap interval of `value`; none with fewer than ten units to resample.
     pub interval: Option<[f64; 2]>,
 }
 

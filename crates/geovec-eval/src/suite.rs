@@ -125,7 +125,7 @@ impl CategoryTest {
     pub(crate) fn entries(&self) -> Vec<Entry<'_>> {
         let words = groups(&self.members, |member| folded(&member.word));
         let entries = words.into_iter().map(|members| {
-            let categories = groups(members.iter().copied(), |member| &member.category);
+            let categories = groups(members.iter().copied(), |member| label(&member.category));
             let categories = categories.iter().map(|same| same[0].category.as_str()).collect();
             Entry { word: &members[0].word, categories }
         });
@@ -142,8 +142,13 @@ impl<'a> Entry<'a> {
 
 /// The distinct categories of the words that are scored.
 pub(crate) fn classes<'a>(entries: &[Entry<'a>]) -> Vec<&'a str> {
-    let same = groups(entries.iter().filter_map(Entry::class), |&class| class);
+    let same = groups(entries.iter().filter_map(Entry::class), |class| label(class));
     same.iter().map(|same| same[0]).collect()
+}
+
+/// What a test or a category is known by: `Rock.` and `rock` are one.
+pub(crate) fn label(name: &str) -> String {
+    folded(name.trim_end_matches('.'))
 }
 
 /// With one category, or one word in each, any vectors would score perfectly.

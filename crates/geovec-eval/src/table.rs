@@ -86,14 +86,26 @@ impl Table {
         let mut lines: Vec<_> = self.lines().map(escaped).map(line).collect();
         let rule = |column| if column < self.text_columns() { "---" } else { "--:" }.to_owned();
         lines.insert(1, line((0..self.header.len()).map(rule).collect()));
-        format!("{}\n\n{}", markdown_text(&self.caption), lines.concat())
+        format!("{}\n\n{}", markdown_paragraph(&self.caption), lines.concat())
     }
 }
 
 fn csv_text(text: &str) -> String {
-    let guard = if text.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    let text = format!("{guard}{}", text.replace(char::is_control, " "));
+    let text = text.replace(char::is_control, " ");
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    let text = format!("{guard}{text}");
     if text.contains([',', ';', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+}
+
+/// At the start of a line, more marks have a meaning: those of headings and lists.
+fn markdown_paragraph(text: &str) -> String {
+    let mut text = markdown_text(text.trim_start());
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    let marks: &[char] = if digits == 0 { &['#', '-', '+'] } else { &['.', ')'] };
+    if text[digits..].starts_with(marks) {
+        text.insert(digits, '\\');
+    }
+    text
 }
 
 fn markdown_text(text: &str) -> String {

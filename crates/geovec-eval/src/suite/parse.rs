@@ -1,7 +1,7 @@
 //! Lines to items. What a file holds is told from its content.
 
 use super::line::Line;
-use super::{Analogy, CategoryTest, Member, Pair, Suite, groups};
+use super::{Analogy, CategoryTest, Member, Pair, Suite, groups, label};
 use crate::Result;
 
 /// How far down a header may be.
@@ -24,6 +24,13 @@ pub(super) fn items(mut lines: Vec<Line<'_>>) -> Result<Suite> {
             suite.tests = tests(below(), header.column(&["test"]), category, word, &stem)?;
             return Ok(suite);
         }
+        if let ([Some(a), Some(b), Some(c), Some(d)], 0) =
+            (["a", "b", "c", "d"].map(|name| header.column(&[name])), place)
+        {
+            let section = header.column(&["section", "relation", "theme"]);
+            suite.analogies = in_columns(below(), section, [a, b, c, d], &stem)?;
+            return Ok(suite);
+        }
         match ["a", "x", "b", "y"].map(|name| header.column(&[name])) {
             [Some(a), Some(x), Some(b), Some(y)] => {
                 let theme = header.column(&["theme"]);
@@ -38,17 +45,18 @@ pub(super) fn items(mut lines: Vec<Line<'_>>) -> Result<Suite> {
         }
     }
 
-    let most = |test: fn(&Line<'_>) -> bool| {
-        2 * lines.iter().filter(|line| test(line)).count() > lines.len()
-    };
     if lines.iter().any(|line| section(line).is_some()) {
         suite.analogies = in_sections(&lines, &stem)?;
-    } else if let Some(start) = lines.iter().position(|line| sentence(line).is_some()) {
+    } else if let Some(start) = lines.iter().position(|line| line.cell(1).contains(" is to ")) {
         let read = |line| sentence(line).ok_or_else(|| line.error("\"A is to B as C is to D\""));
         suite.analogies = lines[start..].iter().map(read).collect::<Result<_>>()?;
+    } else if let Some(line) = first_if_most(&lines, starts_with_number) {
+        return Err(line.error("two words before any number"));
     } else if let Some(first) = lines.iter().position(is_rated) {
         suite.pairs = pairs(&lines, first)?;
-    } else if most(|line| line.fields().len() == 4) {
+    } else if let Some(line) = first_if_most(&lines, has_number) {
+        return Err(line.error("two words, and then only their marks"));
+    } else if first_if_most(&lines, |line| line.fields().len() == 4).is_some() {
         suite.analogies = in_sections(&lines, &stem)?;
     } else {
         return Err(first.error(
@@ -56,6 +64,21 @@ pub(super) fn items(mut lines: Vec<Line<'_>>) -> Result<Suite> {
         ));
     }
     Ok(suite)
+}
+
+/// The first line that passes `test`, if most do.
+fn first_if_most<'a>(lines: &'a [Line<'a>], test: fn(&Line<'_>) -> bool) -> Option<&'a Line<'a>> {
+    let passed: Vec<_> = lines.iter().filter(|line| test(line)).collect();
+    (2 * passed.len() > lines.len()).then(|| passed[0])
+}
+
+/// Row numbers, or marks out of place, must not pass for words.
+fn starts_with_number(line: &Line<'_>) -> bool {
+    line.fields().iter().take(2).any(|field| mark(field).is_some())
+}
+
+fn has_number(line: &Line<'_>) -> bool {
+    line.fields().iter().any(|field| mark(field).is_some())
 }
 
 /// Exactly `N` words.
@@ -78,6 +101,8 @@ fn in_sections(lines: &[Line<'_>], stem: &str) -> Result<Vec<Analogy>> {
     for line in lines {
         if let Some(next) = section(line) {
             name = Some(next);
+        } else if analogies.is_empty() && is_heading(&line.fields()) && name.is_none() {
+            continue;
         } else if let Some(words) = words(&line.fields()) {
             analogies.push(Analogy { section: name.as_deref().unwrap_or(stem).to_owned(), words });
         } else if name.is_some() || !analogies.is_empty() {
@@ -102,7 +127,7 @@ fn in_columns<'a>(
 ) -> Result<Vec<Analogy>> {
     let analogy = |line: &Line<'_>| {
         let words = words(&columns.map(|column| line.cell(column)));
-        let words = words.ok_or_else(|| line.error("a word under each of a, x, b and y"))?;
+        let words = words.ok_or_else(|| line.error("a word in each of the four columns"))?;
         Ok(Analogy { section: theme.map_or(stem, |theme| line.cell(theme)).to_owned(), words })
     };
     lines.map(analogy).collect()
@@ -185,7 +210,7 @@ fn tests<'a>(
         Ok(Member { category: line.cell(category).to_owned(), word: line.cell(word).to_owned() })
     };
     // Some public sets end each category with a row that has no word.
-    let tests = groups(lines.filter(|line| !line.cell(word).is_empty()), name);
+    let tests = groups(lines.filter(|line| !line.cell(word).is_empty()), |line| label(name(line)));
     let test = |lines: &Vec<_>| {
         let members = lines.iter().map(member).collect::<Result<_>>()?;
         Ok(CategoryTest { name: name(&lines[0]).to_owned(), members })

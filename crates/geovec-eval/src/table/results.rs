@@ -95,12 +95,17 @@ impl Comparison {
                 let lead =
                     [difference.value, low, high, difference.relative_gain, difference.p_value];
                 let numbers = scores.into_iter().chain(lead).map(Cell::Number);
-                rows.push(text.map(Cell::text).into_iter().chain(numbers).collect());
+                let task = standings.reports[0]
+                    .tasks()
+                    .into_iter()
+                    .find(|task| task.get(metric).coverage.is_some());
+                let count = Cell::Count(task.map(|task| task.items as u64));
+                rows.push(text.map(Cell::text).into_iter().chain(numbers).chain([count]).collect());
             }
         }
         let text = ["against", "items", "task", "metric"];
         let scores = ["score", "coverage", "baseline", "its coverage"];
-        let header = [&text[..], &scores, &["lead", "low", "high", "gain", "p"]].concat();
+        let header = [&text[..], &scores, &["lead", "low", "high", "gain", "p", "n"]].concat();
         let caption = self.all.reports.first().map(Report::caption).unwrap_or_default();
         Table { caption, header, rows }
     }

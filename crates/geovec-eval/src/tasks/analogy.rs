@@ -74,15 +74,57 @@ pub(crate) fn score(
 }
 
 fn estimate(results: &[&AnalogyResult], protocol: &Protocol) -> (Scores, Vec<Estimate>) {
-    // Analogies that end in the same C and D succeed or fail together, so they are one unit.
-    let units = groups(results.iter().copied(), |result| &result.analogy.words[2..]);
-    let within = |top: usize| {
-        let tally = |result: &&AnalogyResult| {
-            Tally::of(result.answered.then(|| result.rank.is_some_and(|rank| rank <= top).into()))
-        };
-        let units: Vec<_> = units.iter().map(|unit| Tally::total(unit.iter().map(tally))).collect();
-        Estimate::of_mean(Metric::Top(top), &units, protocol)
+    let (ranks, (units, units_of)) = (protocol.ranks(), units(results));
+    // The first of `ranks` that an answer is within; after those come misses, and unknown words.
+    let (missed, unanswered) = (ranks.len(), ranks.len() + 1);
+    let outcome = |result: &&AnalogyResult| match result.rank {
+        Some(rank) => ranks.partition_point(|&top| top < rank),
+        None if result.answered => missed,
+        None => unanswered,
     };
-    let estimates: Vec<_> = protocol.ranks().into_iter().map(within).collect();
+    let outcomes: Vec<_> = results.iter().map(outcome).collect();
+    let metrics: Vec<_> = ranks.iter().copied().map(Metric::Top).collect();
+    let estimates = Estimate::several(&metrics, units, protocol, |picks| {
+        let (mut drawn, mut counts) = (vec![0_u64; units], vec![0; unanswered + 1]);
+        picks.iter().for_each(|&unit| drawn[unit] += 1);
+        for (&(unit, other), &outcome) in units_of.iter().zip(&outcomes) {
+            counts[outcome] += drawn[unit] * other.map_or(1, |other| drawn[other]);
+        }
+        let items = counts.iter().sum::<u64>() as f64;
+        let mut tally = Tally { items, answered: items - counts[unanswered] as f64, credit: 0.0 };
+        let within = |&count: &u64| {
+            tally.credit += count as f64;
+            tally.parts()
+        };
+        counts[..missed].iter().map(within).collect()
+    });
     (Scores::new(results.iter().map(|result| result.answered), &estimates), estimates)
+}
+
+/// The number of units to resample, and the one or two that each analogy needs.
+///
+/// Analogies that share a word pair, on either side, tend to succeed or fail together. So the
+/// pairs that recur are the units (Owen's pigeonhole bootstrap, 2007); an analogy with none is its own.
+fn units(results: &[&AnalogyResult]) -> (usize, Vec<(usize, Option<usize>)>) {
+    let sides = groups(0..2 * results.len(), |side| {
+        let words = &results[side / 2].analogy.words[side % 2 * 2..];
+        let mut pair = [folded(&words[0]), folded(&words[1])];
+        pair.sort_unstable();
+        pair
+    });
+    let (mut units, mut shared) = (0, vec![[None; 2]; results.len()]);
+    for same in sides.iter().filter(|same| same.len() > 1) {
+        same.iter().for_each(|side| shared[side / 2][side % 2] = Some(units));
+        units += 1;
+    }
+    let needs = |sides: [Option<usize>; 2]| match sides {
+        [Some(unit), other] => (unit, other.filter(|&other| other != unit)),
+        [None, Some(unit)] => (unit, None),
+        [None, None] => {
+            units += 1;
+            (units - 1, None)
+        }
+    };
+    let units_of = shared.into_iter().map(needs).collect();
+    (units, units_of)
 }

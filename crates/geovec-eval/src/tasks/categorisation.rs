@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::estimate::{Estimate, Tally};
 use crate::lexicon::Lexicon;
-use crate::suite::{Entry, can_be_scored, classes};
+use crate::suite::{Entry, can_be_scored, classes, label};
 use crate::{CategoryTest, Metric, Protocol, Result, Scores};
 
 /// Sets the seeds of k-means apart from those of the bootstrap.
@@ -68,8 +68,11 @@ fn answer_one(
     let plane = pca(vectors.view(), 2)?.project(vectors.view())?;
 
     let classes = classes(&entries);
-    let class_of =
-        |entry: &Entry<'_>| classes.iter().position(|&class| entry.class() == Some(class));
+    let labels: Vec<_> = classes.iter().copied().map(label).collect();
+    let class_of = |entry: &Entry<'_>| {
+        let class = label(entry.class()?);
+        labels.iter().position(|label| *label == class)
+    };
     let scored =
         entries.iter().enumerate().filter_map(|(row, entry)| Some((row, class_of(entry)?)));
     let (rows, truth): (Vec<_>, Vec<_>) = scored.unzip();

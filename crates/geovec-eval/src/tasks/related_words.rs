@@ -4,7 +4,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::estimate::{Estimate, Tally};
-use crate::lexicon::Lexicon;
+use crate::lexicon::{Lexicon, folded};
+use crate::suite::groups;
 use crate::{Metric, Protocol, Result, Scores};
 
 /// These rows stay in the cache while every cue goes by.
@@ -62,7 +63,9 @@ fn words_ahead(model: &Embeddings, pairs: &[[WordId; 2]]) -> Result<Vec<usize>> 
 
 pub(crate) fn score(results: &[RelatedResult], protocol: &Protocol) -> (Scores, Vec<Estimate>) {
     let tally = |result: &RelatedResult| Tally::of(result.rank.map(|rank| 1.0 / rank as f64));
-    let units: Vec<_> = results.iter().map(tally).collect();
+    // The words of one cue share its vector, so they are drawn together.
+    let cues = groups(results, |result| folded(&result.words[0])).into_iter();
+    let units: Vec<_> = cues.map(|same| Tally::total(same.into_iter().map(tally))).collect();
     let estimates = vec![Estimate::of_mean(Metric::ReciprocalRank, &units, protocol)];
     (Scores::new(results.iter().map(|result| result.rank.is_some()), &estimates), estimates)
 }

@@ -1,7 +1,7 @@
 use geovec_core::{Embeddings, Vocabulary};
 use geovec_eval::{Metric, Protocol, Searcher, Suite, compare};
 
-use crate::{assert_near, noise};
+use crate::{analogy, assert_near, noise};
 
 const PAIRS: usize = 200;
 
@@ -39,6 +39,31 @@ fn intervals_have_the_binomial_width_and_pairing_finds_a_small_lead() {
 }
 
 #[test]
+fn analogies_that_share_a_pair_on_either_side_are_not_independent() {
+    // Every answer is within the deepest rank, so an item fails only by an unknown word.
+    let (model, top) = (model(PAIRS, 0), 2 * PAIRS);
+    let width = |item: fn(usize) -> String| {
+        let analogies = (0..PAIRS).map(|at| analogy("", &item(at))).collect();
+        let protocol = Protocol { top: vec![top], ..Protocol::default() };
+        let suite = Suite { analogies, ..Suite::default() };
+        let found = geovec_eval::evaluate(&Searcher::new(&model), &suite, &protocol).unwrap();
+        let [low, high] = found.score(Metric::Top(top)).interval.unwrap();
+        (high - low) / (2.0 * 1.96)
+    };
+    fn shared(at: usize) -> String {
+        format!("a{0} {1}{0}", at % 20, ["b", "x"][at % 2])
+    }
+    let alone = width(|at| {
+        format!("a{at} b{} {}{at} a{}", (at + 1) % PAIRS, ["b", "x"][at % 2], (at + 2) % PAIRS)
+    });
+    let given = width(|at| format!("{} a{} b{}", shared(at), 20 + at / 2, 150 + at % 2));
+    let asked = width(|at| format!("a{} b{} {}", 20 + at / 2, 150 + at % 2, shared(at)));
+    for (error, units) in [(alone, 200.0), (given, 20.0), (asked, 20.0)] {
+        assert!((error / f64::sqrt(0.25 / units) - 1.0).abs() < 0.15, "{error} {units}");
+    }
+}
+
+#[test]
 fn a_lead_that_comes_from_coverage_vanishes_on_common_items() {
     let (large, small) = (model(PAIRS, PAIRS), model(50, 50));
     let named = [("large", &Searcher::new(&large)), ("small", &Searcher::new(&small))];
@@ -46,6 +71,7 @@ fn a_lead_that_comes_from_coverage_vanishes_on_common_items() {
     assert_near(found.all.differences[0].value, 0.75);
     assert_near(found.common.differences[0].value, 0.0);
     assert_eq!(found.common.reports[0].related_words.items, 50);
+    assert_eq!(found.table().rows[1].last(), Some(&geovec_eval::Cell::count(50)));
     assert!(compare(&named[..1], &suite(), &Protocol::default()).is_err());
 }
 

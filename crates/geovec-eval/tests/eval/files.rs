@@ -29,6 +29,8 @@ fn analogies_are_read_in_each_layout() {
         "\u{feff}My set\r\n\r\n: rock\r\nclay\tshale\tsand\tarenite\r\na  b c d \r\n",
         ": rock,,,\nclay,shale,sand,arenite\na,b,c,d\n",
         "clay shale sand arenite\na b c d\n",
+        "word1 word2 word3 word4\nclay shale sand arenite\na b c d\n",
+        "A,B,C,D\nclay,shale,sand,arenite\na,b,c,d\n",
         "Task,Theme,a,x,b,y,,\nAnalogy,rock,clay,shale,sand,arenite,,  \nAnalogy,rock,a,b,c,d,,\n",
         "rock ,clay is to shale as sand is to arenite\u{a0}\nrock,a is to b as c is to d",
     ] {
@@ -63,6 +65,7 @@ fn categories_are_read_in_each_layout() {
         "test,category,word\nkinds,soil,loam\nkinds,soil,löss\nkinds,rock,tuff\n",
         "Kinds;;\nWord;Category;TEST\nloam;soil;kinds\nlöss;soil;kinds\ntuff;rock;kinds\n",
         ",category,word\n0,soil,loam\n1,soil,löss\n2,soil,\n3,rock,tuff\n",
+        "test,category,word\nkinds,soil,loam\nKinds,soil,löss\nkinds,rock,tuff\n",
         "Cluster,Word\nsoil,loam\nsoil,löss\nrock,tuff",
     ] {
         let wide: Vec<u8> =
@@ -91,6 +94,16 @@ fn faults_name_their_place_and_cause() {
         (&[("a.csv", b"test,category,word\nt,,a\n")], "line 2: expected a test and a category"),
         (&[("a.csv", b"category,word\nx,a\nx,b\n")], "needs at least two categories"),
         (&[("a.csv", b"t,x,p\nt,y,q\n")], "the header test,category,word"),
+        (&[("a.csv", b"1,ice,firn,3\n2,tor,crag,4\n")], "line 1: expected two words before any"),
+        (&[("a.csv", b"ice,1,3\ntor,2,4\n")], "line 1: expected two words before any"),
+        (
+            &[("a.csv", b"ice,firn,N,3\ntor,crag,N,4\n")],
+            "line 1: expected two words, and then only",
+        ),
+        (
+            &[("a.csv", b"s,a is to b as c\ns,a is to b as c is to d\n")],
+            "line 1: expected \"A is to",
+        ),
         (&[("a.txt", b": s\n")], "a.txt holds no"),
         (&[("README.txt", b"a b c d")], "holds no"),
         (&[("a.tsv", pairs), ("b.tsv", pairs)], "cannot be pooled"),

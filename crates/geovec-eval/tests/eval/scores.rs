@@ -103,6 +103,16 @@ fn categorisation_matches_scikit_learn_and_leaves_a_shared_word_unscored() {
 }
 
 #[test]
+fn a_category_is_the_same_in_any_case() {
+    let score = |name| {
+        let categories = [("solid", "clay silt"), (name, "sand silt"), ("wet", "river lake")];
+        let suite = Suite { tests: vec![test("t", &categories)], ..Suite::default() };
+        report(&suite, &Protocol::default()).categorisation
+    };
+    assert_eq!(score("Solid."), score("solid"));
+}
+
+#[test]
 fn nothing_to_score_gives_no_score_and_never_lifts_the_overall_one() {
     let mut suite =
         Suite { analogies: vec![analogy("", "ice firn snow hail")], ..Suite::default() };
@@ -140,4 +150,11 @@ fn words_stay_text_in_csv_and_markdown() {
     assert_eq!(table.rows[0][4], Cell::Count(None));
     assert!(table.to_csv().contains("\nanalogy,'=1+1,\"a|b <i> \"\"c\"\" d,e\","));
     assert!(table.to_markdown().contains(r#"| =1+1 | a\|b \<i\> "c" d,e |"#));
+
+    for (caption, shown) in [("- on a", r"\- on a"), ("# a", r"\# a"), ("1. a", r"1\. a")] {
+        table.caption = caption.to_owned();
+        assert_eq!(table.to_markdown().lines().next(), Some(shown));
+    }
+    table.rows[0][0] = Cell::text("\t=1+1");
+    assert!(table.to_csv().contains("\n' =1+1,"));
 }
