@@ -16,7 +16,8 @@ pub(crate) fn pearson(x: &[f64], y: &[f64]) -> Option<f64> {
     for (x, y) in x.iter().zip(y).map(|(x, y)| (x - mean_x, y - mean_y)) {
         (xy, xx, yy) = (xy + x * y, xx + x * x, yy + y * y);
     }
-    Some((xy / (xx.sqrt() * yy.sqrt())).clamp(-1.0, 1.0)).filter(|r| r.is_finite())
+    let spread = xx.sqrt() * yy.sqrt();
+    spread.is_normal().then(|| (xy / spread).clamp(-1.0, 1.0))
 }
 
 pub(crate) fn spearman(x: &[f64], y: &[f64]) -> Option<f64> {

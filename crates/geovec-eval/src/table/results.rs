@@ -41,7 +41,11 @@ impl Report {
         let lacking = |words: &[String]| {
             let is_unknown = |word: &&String| self.items.unknown_words.binary_search(word).is_ok();
             let unknown: Vec<_> = words.iter().filter(is_unknown).map(String::as_str).collect();
-            format!("unknown: {}", unknown.join(" "))
+            if unknown.is_empty() {
+                "one word to the model".to_owned()
+            } else {
+                format!("unknown: {}", unknown.join(" "))
+            }
         };
         let rank = |rank: Option<usize>| Cell::Count(rank.map(|rank| rank as u64));
         let row = |task: Task, part: &str, item: String, note: String, result| {

@@ -16,7 +16,8 @@ const ROWS: usize = 96;
 pub struct RelatedResult {
     /// The cue, and the word that is related to it.
     pub words: [String; 2],
-    /// The second's place among all neighbours of the first, from 1, if the model has both.
+    /// The second's place among all neighbours of the first, from 1, if the model has both, as two
+    /// words.
     pub rank: Option<usize>,
 }
 
@@ -25,10 +26,12 @@ pub(crate) fn answer(
     lexicon: &Lexicon<'_>,
     related: &[[String; 2]],
 ) -> Result<Vec<RelatedResult>> {
-    let known: Vec<_> = related.iter().filter_map(|words| lexicon.ids(words)).collect();
+    // A model that makes one word of the two would otherwise get the first rank for nothing.
+    let ids = |words: &[String; 2]| lexicon.ids(words).filter(|[cue, target]| cue != target);
+    let known: Vec<_> = related.iter().filter_map(ids).collect();
     let mut ahead = words_ahead(model, &known)?.into_iter();
     let result = |words: &[String; 2]| {
-        let rank = lexicon.ids(words).and_then(|_| ahead.next()).map(|ahead| ahead + 1);
+        let rank = ids(words).and_then(|_| ahead.next()).map(|ahead| ahead + 1);
         RelatedResult { words: words.clone(), rank }
     };
     Ok(related.iter().map(result).collect())

@@ -103,6 +103,15 @@ fn categorisation_matches_scikit_learn_and_leaves_a_shared_word_unscored() {
 }
 
 #[test]
+fn a_word_is_not_its_own_neighbour_and_overflow_is_not_a_zero() {
+    let pairs =
+        vec![pair("clay sand", &[1e300]), pair("clay lake", &[0.0]), pair("sand silt", &[1.0])];
+    let suite = Suite { related: vec![words("clay CLAY")], pairs, ..Suite::default() };
+    let found = report(&suite, &Protocol::default());
+    assert_eq!((found.items.related[0].rank, found.score(Metric::Pearson).value), (None, None));
+}
+
+#[test]
 fn a_category_is_the_same_in_any_case() {
     let score = |name| {
         let categories = [("solid", "clay silt"), (name, "sand silt"), ("wet", "river lake")];
