@@ -98,7 +98,9 @@ fn section(line: &Line<'_>) -> Option<String> {
 /// Google's format: four words a line, and `: name` before each section.
 fn in_sections(lines: &[Line<'_>], stem: &str) -> Result<Vec<Analogy>> {
     let (mut analogies, mut name) = (Vec::new(), None);
-    for line in lines {
+    // A lone line above the first section is a title, even if it has four words.
+    let titled = matches!(lines, [first, second, ..] if section(first).is_none() && section(second).is_some());
+    for line in &lines[usize::from(titled)..] {
         if let Some(next) = section(line) {
             name = Some(next);
         } else if analogies.is_empty() && is_heading(&line.fields()) && name.is_none() {
@@ -192,7 +194,27 @@ fn pairs(lines: &[Line<'_>], first: usize) -> Result<Vec<Pair>> {
             _ => line.error(format!("two words and {raters} numbers, one for each rater")),
         })?);
     }
+    let header = first.checked_sub(1).map(|above| lines[above].fields());
+    if let Some(header) = header.filter(|header| header.len() == raters + 2) {
+        let columns = rater_columns(&header[2..]);
+        for pair in &mut pairs {
+            pair.marks = columns.iter().map(|&column| pair.marks[column]).collect();
+        }
+    }
     Ok(pairs)
+}
+
+/// The columns that are not summaries of the others; or, if all are, the mean.
+fn rater_columns(names: &[&str]) -> Vec<usize> {
+    let says = |column: usize, words: &[&str]| {
+        let mut parts = names[column].split(|c: char| !c.is_alphabetic());
+        parts.any(|part| words.iter().any(|word| word.eq_ignore_ascii_case(part)))
+    };
+    let spread = ["sd", "std", "stdev", "stddev", "deviation", "variance"];
+    let marks: Vec<_> = (0..names.len()).filter(|&column| !says(column, &spread)).collect();
+    let is_rater = |&column: &usize| !says(column, &["mean", "average", "avg", "median"]);
+    let raters: Vec<_> = marks.iter().copied().filter(is_rater).collect();
+    if raters.is_empty() { vec![marks.first().copied().unwrap_or(0)] } else { raters }
 }
 
 fn tests<'a>(
@@ -216,4 +238,32 @@ fn tests<'a>(
         Ok(CategoryTest { name: name(&lines[0]).to_owned(), members })
     };
     tests.iter().map(test).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parsed(text: &str) -> Suite {
+        let line =
+            |(number, text): (u64, &str)| Line::new("suite".as_ref(), number, text.split('\t'));
+        items((1..).zip(text.lines()).map(line).collect()).unwrap()
+    }
+
+    #[test]
+    fn a_mean_or_a_spread_is_not_a_rater() {
+        let marks = |text| parsed(text).pairs.remove(0).marks;
+        assert_eq!(
+            marks("Word 1\tWord 2\tHuman (mean)\t1\t2\tSD\nsand\tsilt\t3\t2\t4\t1.4"),
+            [2.0, 4.0]
+        );
+        assert_eq!(marks("word1\tword2\tmean\tsd\nsand\tsilt\t3\t1.4"), [3.0]);
+    }
+
+    #[test]
+    fn a_title_of_four_words_is_not_an_analogy() {
+        let suite =
+            parsed("Analogies of sedimentary rocks\n: grains\nclay claystone sand sandstone");
+        assert_eq!(suite.analogies.len(), 1);
+    }
 }
