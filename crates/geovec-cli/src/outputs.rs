@@ -16,12 +16,13 @@ pub(crate) fn check_output<'a>(
     let name = output.display();
     ensure!(output != Path::new("-"), "the output must be a file, not standard output");
     OutputFile::create(output)?;
+    let replaces_data = holds_other_data(output);
     for input in inputs {
         // Only regular files are compared: opening a named pipe would use it up.
         if input.is_file() && same_file::is_same_file(input, output).unwrap_or(false) {
             bail!("cannot write {name}: it is also an input");
         }
-        if holds_other_data(output) && lies_in(output, input) {
+        if replaces_data && lies_in(output, input) {
             bail!("cannot write {name}: it is a file of the corpus {}", input.display());
         }
     }
@@ -48,7 +49,11 @@ pub(crate) fn check_native_output<'a>(
 
 /// Fails if a word list lies in a folder of the corpus, where it would be read as text.
 pub(crate) fn check_outside_corpus(list: &Path, corpus: &[PathBuf]) -> Result<()> {
-    match corpus.iter().find(|folder| !NativeFile::recognises(list) && lies_in(list, folder)) {
+    match corpus
+        .iter()
+        .find(|folder| lies_in(list, folder))
+        .filter(|_| !NativeFile::recognises(list))
+    {
         Some(folder) => bail!(
             "{} would be read as part of the corpus {}: keep it elsewhere",
             list.display(),

@@ -29,6 +29,12 @@ pub(crate) struct SessionOptions {
     quiet: bool,
 }
 
+impl SessionOptions {
+    fn budget(&self) -> MemoryBudget {
+        self.memory.map_or_else(MemoryBudget::default, MemoryBudget::new)
+    }
+}
+
 /// The threads, memory and messages of one command.
 pub(crate) struct Session {
     options: SessionOptions,
@@ -37,11 +43,10 @@ pub(crate) struct Session {
 
 impl Session {
     pub(crate) fn start(options: SessionOptions) -> Result<Self> {
-        let threads = match (options.threads, options.memory) {
-            (Some(threads), _) => threads.into(),
-            (None, memory) => {
-                let affordable =
-                    memory.unwrap_or_else(|| MemoryBudget::default().total()) / BYTES_PER_THREAD;
+        let threads = match options.threads {
+            Some(threads) => threads.into(),
+            None => {
+                let affordable = options.budget().total() / BYTES_PER_THREAD;
                 std::thread::available_parallelism()
                     .map_or(1, usize::from)
                     .min(affordable.max(1) as usize)
@@ -54,7 +59,7 @@ impl Session {
     /// A job that shows its progress. It spills beside `output`, since the system's temporary
     /// folder is often in memory itself.
     pub(crate) fn job(&self, output: Option<&Path>) -> Result<Job> {
-        let mut budget = self.options.memory.map_or_else(MemoryBudget::default, MemoryBudget::new);
+        let mut budget = self.options.budget();
         if let Some(folder) = &self.options.temp_dir {
             budget = budget.spilling_to(folder);
             budget.spill_file()?;

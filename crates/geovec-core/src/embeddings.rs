@@ -6,7 +6,7 @@ use ndarray::ArrayView2;
 use rayon::prelude::*;
 
 use crate::{Error, FileKind, Metadata, NativeFile, NativeWriter, OutputFile, Result, Section};
-use crate::{Vocabulary, WordId};
+use crate::{Vocabulary, WordId, length};
 
 #[derive(Debug)]
 enum Numbers {
@@ -49,6 +49,7 @@ impl Embeddings {
         if words.checked_mul(dim) != Some(values.len()) {
             return Err(Error::Shape { words, dim, values: values.len() });
         }
+        let norm = |vector: &[f32]| length(vector) as f32;
         let norms: Vec<f32> = values.par_chunks(dim).with_min_len(1024).map(norm).collect();
         if let Some(row) = norms.iter().position(|norm| !norm.is_finite()) {
             return Err(Error::NotFinite { word: vocabulary.word(WordId(row as u32)).to_owned() });
@@ -84,7 +85,7 @@ impl Embeddings {
             return Err(file.damaged("its vectors do not match its words"));
         }
         let [vectors, norms] = [vectors, norms].map(|section| Arc::new(Numbers::Mapped(section)));
-        let metadata = file.value("metadata")?;
+        let metadata = file.value(Metadata::SECTION)?;
         Ok(Self { vocabulary: Arc::new(vocabulary), dim, vectors, norms, metadata })
     }
 
@@ -96,7 +97,7 @@ impl Embeddings {
     /// Writes a native model to a file created earlier, and commits it.
     pub fn write(&self, output: OutputFile) -> Result<()> {
         let mut writer = NativeWriter::new(output, FileKind::Model)?;
-        writer.value("metadata", &self.metadata)?;
+        writer.value(Metadata::SECTION, &self.metadata)?;
         writer.value("dim", &self.dim)?;
         self.vocabulary.write(&mut writer)?;
         writer.array("norms", self.norms()?)?;
@@ -186,16 +187,4 @@ impl Embeddings {
     pub fn metadata_mut(&mut self) -> &mut Metadata {
         &mut self.metadata
     }
-}
-
-/// Summed in f64, so that tiny and huge components neither vanish nor overflow.
-fn norm(vector: &[f32]) -> f32 {
-    let mut sums = [0.0f64; 8];
-    let (groups, rest) = vector.as_chunks::<8>();
-    let mut add = |values: &[f32]| {
-        sums.iter_mut().zip(values).for_each(|(sum, &x)| *sum += f64::from(x) * f64::from(x));
-    };
-    groups.iter().for_each(|group| add(group));
-    add(rest);
-    sums.iter().sum::<f64>().sqrt() as f32
 }

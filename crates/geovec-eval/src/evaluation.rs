@@ -4,7 +4,6 @@ use ndarray::ArrayView2;
 
 use crate::estimate::Estimate;
 use crate::lexicon::Lexicon;
-use crate::protocol::OVERALL_TOP;
 use crate::tasks::{analogy, categorisation, related_words, relatedness};
 use crate::{Items, Metric, Protocol, Report, Result, Suite};
 
@@ -52,7 +51,7 @@ pub(crate) fn measure(
     let (categorisation, of_tests) = categorisation::score(&items.tests, protocol);
 
     let mut estimates = [of_analogies, of_pairs, of_related, of_tests].concat();
-    let parts = [Metric::Top(OVERALL_TOP), Metric::Pearson, Metric::VMeasure];
+    let parts = Metric::OVERALL_PARTS;
     let overall = Estimate::overall(estimates.iter().filter(|part| parts.contains(&part.metric)));
     let report = Report {
         suite: suite.name.clone(),

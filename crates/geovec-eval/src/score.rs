@@ -3,6 +3,8 @@ use std::fmt;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
+use crate::protocol::OVERALL_TOP;
+
 /// A kind of item.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -75,6 +77,9 @@ impl Scores {
 }
 
 impl Metric {
+    /// Those that make up the [overall](Self::Overall) score.
+    pub const OVERALL_PARTS: [Self; 3] = [Self::Top(OVERALL_TOP), Self::Pearson, Self::VMeasure];
+
     /// The task that it belongs to.
     pub fn task(self) -> Task {
         match self {

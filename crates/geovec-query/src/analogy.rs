@@ -1,7 +1,7 @@
-use geovec_core::WordId;
+use geovec_core::{WordId, length};
 use serde::{Deserialize, Serialize};
 
-use crate::direction::{Direction, length};
+use crate::direction::Direction;
 use crate::scan::{Formula, Question};
 use crate::{Answer, Error, Result, Searcher, Top, Word};
 

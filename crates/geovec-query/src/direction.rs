@@ -1,5 +1,7 @@
 //! Vectors of unit length. Sums are in `f64`, where no `f32` overflows or vanishes.
 
+use geovec_core::length;
+
 /// What is left of a sum, as a share of its terms, when they cancel but for rounding.
 const ROUNDING: f64 = 1e-6;
 
@@ -43,18 +45,6 @@ impl Direction {
 /// `vector` at unit length; zero stays zero.
 pub(crate) fn unit_or_zero(vector: &[f32]) -> Vec<f32> {
     Direction::of(vector).map_or_else(|| vector.to_vec(), |direction| direction.unit)
-}
-
-pub(crate) fn length<T: Copy + Into<f64>>(vector: &[T]) -> f64 {
-    // Separate sums let the processor overlap the additions.
-    let mut sums = [0.0; 8];
-    let (groups, rest) = vector.as_chunks::<8>();
-    let mut add = |group: &[T]| {
-        sums.iter_mut().zip(group).for_each(|(sum, &x)| *sum += x.into() * x.into());
-    };
-    groups.iter().for_each(|group| add(group));
-    add(rest);
-    sums.iter().sum::<f64>().sqrt()
 }
 
 /// The cosine, from a unit vector's dot product with a vector of length `norm`; 0 for a zero vector.

@@ -1,8 +1,7 @@
-use geovec_core::WordId;
+use geovec_core::{WordId, length};
 use serde::Serialize;
 
 use crate::candidates::{GROUP, set_bits};
-use crate::direction::length;
 use crate::{Result, Searcher, Top, Word};
 
 /// The words along the line v(t) = (1 - t) A + t B, from A at t = 0 to B at t = 1.

@@ -180,6 +180,11 @@ fn is_binary(head: &[u8]) -> bool {
     controls > 1 + head.len() / 32 || memchr::memchr_iter(0, head).count() > 1 + head.len() / 500
 }
 
+/// White space, or a byte-order or end-of-file mark that joined files leave inside the text.
+pub(crate) fn is_padding(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}')
+}
+
 pub(crate) fn count_lines(text: &str) -> u64 {
     memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64
 }

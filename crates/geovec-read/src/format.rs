@@ -102,7 +102,7 @@ impl Name {
 
 /// Refuses, by name, the binary files that users are likely to give by mistake.
 pub(crate) fn refuse_other_kinds(head: &[u8]) -> Result<(), ErrorKind> {
-    let kind = if head.starts_with(b"\x89GEOVEC\n") {
+    let kind = if head.starts_with(geovec_core::MAGIC) {
         "a native geovec file (a model or a matrix), not text"
     } else if head.starts_with(b"\xD0\xCF\x11\xE0") {
         "an old or encrypted Office file; save it as text, PDF, CSV or xlsx"

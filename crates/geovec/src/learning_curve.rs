@@ -107,8 +107,8 @@ impl LearningCurve {
             let Score { value, coverage, interval, .. } =
                 score(Metric::Overall).unwrap_or_default();
             let [low, high] = [0, 1].map(|end| interval.map(|ends| ends[end]));
-            let parts = [Metric::Top(5), Metric::Pearson, Metric::VMeasure];
-            let parts = parts.map(|metric| score(metric).and_then(|score| score.value));
+            let parts =
+                Metric::OVERALL_PARTS.map(|metric| score(metric).and_then(|score| score.value));
             let numbers = [value, low, high, coverage].into_iter().chain(parts).map(Cell::Number);
             let tokens = Cell::Count(Some(point.tokens));
             let size = [Cell::Number(Some(point.share)), tokens, Cell::count(point.words)];

@@ -33,6 +33,7 @@ impl Info {
         if self.verify {
             native.iter().try_for_each(NativeFile::verify)?;
         }
+        let unchecked = self.verify && native.is_none();
         let mut facts = Facts::default();
         match native {
             Some(file) if file.kind() == FileKind::Matrix => {
@@ -51,7 +52,7 @@ impl Info {
             _ => {
                 let (model, format) = self.file.open(session)?;
                 let vectors = model.embeddings();
-                if self.verify {
+                if unchecked {
                     // A native file that came compressed or through a pipe has not been checked yet.
                     vectors.values().and(vectors.norms())?;
                 }

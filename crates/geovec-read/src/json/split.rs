@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::de::IgnoredAny;
 
-use crate::decode::{Text, count_lines};
+use crate::decode::{Text, count_lines, is_padding};
 use crate::plain::whole_lines;
 use crate::{Error, ErrorKind, limits};
 
@@ -135,10 +135,6 @@ impl Iterator for Splitter {
         }
         block.transpose()
     }
-}
-
-fn is_padding(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}')
 }
 
 /// Follows brackets and strings to find the values at the top, or in an array at the top.

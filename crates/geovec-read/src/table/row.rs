@@ -2,6 +2,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::number::{DecimalMark, Reading};
+use crate::decode::is_padding;
 use crate::{Error, ErrorKind};
 
 /// What the rows of one table share.
@@ -28,7 +29,6 @@ impl Cells {
         if is_plain(bytes.first()) && is_plain(bytes.last()) && cell.is_ascii() {
             self.text.push_str(cell);
         } else {
-            let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}');
             self.text.push_str(&cell.trim_matches(is_padding).replace('\u{a0}', " "));
         }
         self.ends.push(self.text.len());
