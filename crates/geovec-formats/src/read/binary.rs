@@ -22,9 +22,7 @@ pub(super) fn recognises(head: &[u8], dim: usize) -> bool {
     let is_text = |byte: &u8| byte.is_ascii_alphanumeric() || b" \t\r\n.,;+-\"'".contains(byte);
     // The top byte of a number of ordinary size is one of `<=>?@`, or is not ASCII.
     let odd_top_bytes = vector.iter().skip(3).step_by(4).filter(|byte| !is_text(byte)).count();
-    vector.iter().any(is_control)
-        || 2 * odd_top_bytes >= dim
-        || str::from_utf8(vector).is_err_and(|error| error.error_len().is_some())
+    vector.iter().any(is_control) || 2 * odd_top_bytes >= dim || is_broken(vector)
 }
 
 pub(super) fn read(mut stream: Stream, rows: &mut Rows) -> Result<(), Flaw> {
@@ -56,8 +54,6 @@ pub(super) fn read(mut stream: Stream, rows: &mut Rows) -> Result<(), Flaw> {
 /// rest is then at the start of `previous`.
 fn is_out_of_step(word: &[u8], previous: &[u8]) -> bool {
     let is_control = |byte: &u8| byte.is_ascii_control() && !b"\t\x0b\x0c".contains(byte);
-    // word2vec's own damage is a character cut off at the end.
-    let is_broken = |bytes| str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some());
     let begins_with_word = || {
         let space = previous.iter().position(|&byte| byte == b' ');
         space
@@ -73,4 +69,10 @@ pub(super) fn fill(stream: &mut Stream, bytes: &mut [u8]) -> Result<(), Fault> {
         io::ErrorKind::UnexpectedEof => Fault::CutShort,
         _ => error.into(),
     })
+}
+
+/// Whether `bytes` are not UTF-8, other than by ending inside a character, as word2vec's own
+/// cut-off words do.
+fn is_broken(bytes: &[u8]) -> bool {
+    str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some())
 }
